@@ -1,0 +1,43 @@
+//! The diagnostics of reading.
+
+crate::codes! {
+    NOT_SPIRV = "not-spirv",
+    "The input is not SPIR-V in any form that spvld reads.",
+    "Pass the compiler's SPIR-V output, as a binary or as assembly.";
+
+    TRUNCATED = "truncated",
+    "The module ends in the middle of its header, an instruction or a word.",
+    "Copy or download the file again, as binary.";
+
+    LIMIT = "limit",
+    "The input is past one of spvld's limits.",
+    "Check that the file is not damaged, or split the work.";
+
+    UNKNOWN_VERSION = "unknown-version",
+    "The header names a version other than 1.0 to 1.6.",
+    "Compile for SPIR-V 1.6 or older.";
+
+    UNKNOWN_INSTRUCTION = "unknown-instruction",
+    "An opcode, enumerant or instruction set is not in spvld's grammar, so its IDs cannot be found.",
+    "Compile without the extension that brings it, or update spvld.";
+
+    MALFORMED_INSTRUCTION = "malformed-instruction",
+    "An instruction's words do not fit its grammar.",
+    "Correct the operands, or report the fault to the tool that wrote the module.";
+
+    UNFINISHED_FUNCTION = "unfinished-function",
+    "A function runs into the next one, or into the end of the module.",
+    "Close it with OpFunctionEnd.";
+
+    ID_OUT_OF_BOUND = "id-out-of-bound",
+    "An ID is 0, or not below the bound in the header.",
+    "Raise the bound; `spvld dis` followed by `spvld as` recomputes it.";
+
+    DUPLICATE_ID = "duplicate-id",
+    "Two instructions have the same result ID.",
+    "Give one of them another ID.";
+
+    UNDEFINED_ID = "undefined-id",
+    "An instruction refers to an ID that no instruction defines.",
+    "Define the ID, or correct its spelling.";
+}

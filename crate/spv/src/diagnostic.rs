@@ -1,0 +1,140 @@
+//! Diagnostics as data. The CLI and the page only render them.
+
+use std::ops::Range;
+
+/// A kind of diagnostic, with a name that stays the same from release to release.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Code {
+    pub name: &'static str,
+    pub cause: &'static str,
+    pub cure: &'static str,
+}
+
+/// Declares a crate's [`Code`]s, and `ALL` for the reference of diagnostics.
+#[macro_export]
+macro_rules! codes {
+    ($($constant:ident = $name:literal, $cause:literal, $cure:literal;)*) => {
+        $(
+            #[doc = $cause]
+            pub const $constant: &$crate::Code = &$crate::Code { name: $name, cause: $cause, cure: $cure };
+        )*
+        pub const ALL: &[&$crate::Code] = &[$($constant),*];
+    };
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+/// A place in one of the inputs.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The index of the object among the inputs.
+    pub object: usize,
+    pub at: At,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum At {
+    Whole,
+    /// A word offset: an instruction's first word for all of it, or one of its operands.
+    Word(usize),
+    /// Bytes of the object's [`Source::text`](crate::Source::text).
+    Text(Range<usize>),
+}
+
+impl Place {
+    pub fn whole(object: usize) -> Self {
+        Self { object, at: At::Whole }
+    }
+
+    pub fn word(object: usize, offset: usize) -> Self {
+        Self { object, at: At::Word(offset) }
+    }
+
+    pub fn text(object: usize, bytes: Range<usize>) -> Self {
+        Self { object, at: At::Text(bytes) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub place: Place,
+    /// May be empty.
+    pub message: String,
+}
+
+/// A cure that a program can apply.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    /// What applying it does, as an imperative.
+    pub title: String,
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Link with this option, named without its dashes.
+    SetFlag { flag: &'static str, value: Option<String> },
+    /// Replace the text at a place.
+    Replace { place: Place, text: String },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    pub code: &'static Code,
+    pub severity: Severity,
+    pub message: String,
+    /// The first is where the fault is; the others explain it.
+    pub labels: Vec<Label>,
+    pub notes: Vec<String>,
+    pub fix: Option<Fix>,
+}
+
+impl Diagnostic {
+    pub fn error(code: &'static Code, message: impl Into<String>) -> Self {
+        Self { code, severity: Severity::Error, message: message.into(), labels: vec![], notes: vec![], fix: None }
+    }
+
+    pub fn warning(code: &'static Code, message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, ..Self::error(code, message) }
+    }
+
+    pub fn at(mut self, place: Place, message: impl Into<String>) -> Self {
+        self.labels.push(Label { place, message: message.into() });
+        self
+    }
+
+    pub fn note(mut self, note: impl Into<String>) -> Self {
+        self.notes.push(note.into());
+        self
+    }
+
+    pub fn fix(mut self, title: impl Into<String>, action: Action) -> Self {
+        self.fix = Some(Fix { title: title.into(), action });
+        self
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+
+    /// Every place that it mentions, for moving it from one list of objects to another.
+    pub fn places_mut(&mut self) -> impl Iterator<Item = &mut Place> {
+        let replaced = match &mut self.fix {
+            Some(Fix { action: Action::Replace { place, .. }, .. }) => Some(place),
+            _ => None,
+        };
+        self.labels.iter_mut().map(|label| &mut label.place).chain(replaced)
+    }
+}
+
+impl std::fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "{}[{}]: {}", if self.is_error() { "error" } else { "warning" }, self.code.name, self.message)?;
+        self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
+        self.fix.iter().try_for_each(|fix| write!(f, "\n  help: {}", fix.title))
+    }
+}

@@ -1,0 +1,37 @@
+//! SPIR-V as data: the grammar, the binary reader and diagnostics. Knows nothing of linking.
+
+pub mod annotations;
+pub mod codes;
+mod describe;
+pub mod diagnostic;
+mod encode;
+mod entry_point;
+mod fault;
+pub mod grammar;
+mod id_map;
+mod inst;
+pub mod limits;
+mod module;
+mod object;
+mod operands;
+mod reader;
+mod target;
+
+pub use diagnostic::{Action, At, Code, Diagnostic, Fix, Label, Place, Severity};
+pub use encode::{header, push_inst, string_words};
+pub use entry_point::EntryPoint;
+pub use fault::{Fault, FaultKind};
+pub use grammar::Section;
+pub use id_map::IdMap;
+pub use inst::Inst;
+pub use module::{FunctionSpan, Module};
+pub use object::{Object, Source, TypedNames};
+pub use operands::Operand;
+pub use rspirv::spirv;
+pub use target::{Api, TargetEnv, Version};
+
+/// A result ID. 0 is never one, so it can stand for "none".
+pub type Id = u32;
+
+/// The words before a module's first instruction.
+pub const HEADER_WORDS: usize = 5;

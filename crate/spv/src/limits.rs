@@ -1,0 +1,22 @@
+//! Every limit on input. Past one, the input is refused before the work starts.
+
+/// The size of one input file, and of the inputs of one link together.
+pub const MAX_INPUT_BYTES: usize = 256 << 20;
+
+/// The ID bound of an input: four times the 4,194,303 that the specification guarantees (2.17).
+pub const MAX_ID_BOUND: u32 = 1 << 24;
+
+/// The largest ID bound that every consumer must take (specification, 2.17).
+pub const PORTABLE_ID_BOUND: u32 = 0x3f_ffff;
+
+/// The objects in one link.
+pub const MAX_OBJECTS: usize = 65_535;
+
+/// The words in one instruction, whose count has 16 bits.
+pub const MAX_INSTRUCTION_WORDS: usize = 0xffff;
+
+/// The diagnostics of one kind that are spelled out for one object or link.
+pub const MAX_DIAGNOSTICS: usize = 1_000;
+
+/// The words that one module's decoration groups would fill, written out for each target.
+pub const MAX_GROUP_WORDS: u64 = 1 << 24;

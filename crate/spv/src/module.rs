@@ -1,0 +1,233 @@
+use crate::annotations::Annotations;
+use crate::grammar::{Entry, ExtendedSet, Section};
+use crate::spirv::{Op, StorageClass};
+use crate::{Fault, HEADER_WORDS, Id, IdMap, Inst, Version};
+use std::{ops::Range, sync::OnceLock};
+
+/// A SPIR-V module as flat words, with a bit for each word that is an ID.
+///
+/// Reading never fails: a damaged module holds what could be read, and lists its [`faults`](Self::faults).
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub(crate) words: Vec<u32>,
+    pub(crate) id_bits: Vec<u64>,
+    /// The offset of each ID's definition, or 0.
+    pub(crate) defs: IdMap<u32>,
+    pub(crate) sets: IdMap<Option<&'static ExtendedSet>>,
+    pub(crate) module_level: Vec<u32>,
+    pub(crate) functions: Vec<FunctionSpan>,
+    pub(crate) readable_end: usize,
+    pub(crate) instruction_count: usize,
+    pub(crate) has_groups: bool,
+    pub(crate) faults: Vec<Fault>,
+    pub(crate) annotations: OnceLock<Annotations>,
+}
+
+/// The words of a function (or an ARM graph), from its `OpFunction` through its `OpFunctionEnd`.
+#[derive(Clone, Copy, Debug)]
+pub struct FunctionSpan {
+    pub id: Id,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl FunctionSpan {
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}
+
+impl Module {
+    /// Every word, header first, in the machine's byte order.
+    #[inline]
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.words)
+    }
+
+    pub fn into_words(self) -> Vec<u32> {
+        self.words
+    }
+
+    fn header_word(&self, index: usize) -> u32 {
+        self.words.get(index).copied().unwrap_or(0)
+    }
+
+    pub fn version(&self) -> Version {
+        Version::from_word(self.header_word(1))
+    }
+
+    pub fn generator(&self) -> u32 {
+        self.header_word(2)
+    }
+
+    /// As the header claims. Size tables with [`Self::id_map`], never with this.
+    pub fn bound(&self) -> u32 {
+        self.header_word(3)
+    }
+
+    /// An empty table over this module's IDs, no larger than the module.
+    pub fn id_map<T: Copy + Default>(&self) -> IdMap<T> {
+        IdMap::new(self.words.len().min(self.bound() as usize))
+    }
+
+    /// What the reader found wrong. Without faults, every instruction has the operands that the grammar asks for.
+    pub fn faults(&self) -> &[Fault] {
+        &self.faults
+    }
+
+    /// Where the words stop being instructions: their end, unless a word count is damaged.
+    pub fn readable_end(&self) -> usize {
+        self.readable_end
+    }
+
+    pub fn instruction_count(&self) -> usize {
+        self.instruction_count
+    }
+
+    /// The instruction that starts at word `offset`.
+    #[inline]
+    pub fn inst_at(&self, offset: usize) -> Inst<'_> {
+        Inst { words: &self.words[offset..offset + (self.words[offset] >> 16) as usize], offset }
+    }
+
+    /// The instruction that holds word `offset`.
+    pub fn inst_containing(&self, offset: usize) -> Option<Inst<'_>> {
+        let global = self.module_level[..self.module_level.partition_point(|&start| start as usize <= offset)].last();
+        let function = self.function_containing(offset).map(|function| function.start);
+        let mut from = global.copied().max(function)? as usize;
+        // A nearby definition is a known instruction start, and saves walking a long function from its top.
+        for at in (from..self.readable_end.min(offset + 1)).rev().filter(|&at| self.is_id(at)) {
+            let def = self.defs.get(self.words[at]) as usize;
+            if def < at && at - def <= 2 {
+                from = from.max(def);
+                break;
+            }
+        }
+        self.insts_in(from..self.readable_end).find(|inst| inst.range().end > offset)
+    }
+
+    #[inline]
+    pub fn insts(&self) -> impl Iterator<Item = Inst<'_>> + Clone {
+        self.insts_in(HEADER_WORDS..self.readable_end)
+    }
+
+    /// The instructions in `range`, which starts at one.
+    #[inline]
+    pub fn insts_in(&self, mut range: Range<usize>) -> impl Iterator<Item = Inst<'_>> + Clone {
+        std::iter::from_fn(move || {
+            let inst = (range.start < range.end).then(|| self.inst_at(range.start))?;
+            range.start += inst.words.len();
+            Some(inst)
+        })
+    }
+
+    /// Every instruction outside a function, and those inside one that belong outside, in file order.
+    #[inline]
+    pub fn module_level(&self) -> impl DoubleEndedIterator<Item = Inst<'_>> + ExactSizeIterator + Clone {
+        self.module_level.iter().map(|&offset| self.inst_at(offset as usize))
+    }
+
+    /// In file order.
+    pub fn functions(&self) -> &[FunctionSpan] {
+        &self.functions
+    }
+
+    pub fn function_containing(&self, offset: usize) -> Option<FunctionSpan> {
+        let index = self.functions.partition_point(|function| function.end as usize <= offset);
+        self.functions.get(index).copied().filter(|function| function.start as usize <= offset)
+    }
+
+    /// The section that `inst` belongs in, given whether it stands inside a function.
+    pub fn section_of(&self, inst: Inst, in_function: bool) -> Section {
+        let section = inst.spec().map_or(Section::Functions, |spec| spec.section);
+        let is_global = match inst.op() {
+            _ if section != Section::Functions => return section,
+            Op::Function | Op::GraphARM | Op::GraphEntryPointARM => false,
+            _ if !in_function => true,
+            Op::Variable | Op::UntypedVariableKHR => inst.word(3) != StorageClass::Function as u32,
+            _ => self.debug_inst(inst).is_some_and(|entry| !LOCAL_DEBUG_INFO.contains(&entry.name)),
+        };
+        if is_global { Section::Globals } else { Section::Functions }
+    }
+
+    #[inline]
+    pub fn is_id(&self, offset: usize) -> bool {
+        self.id_bits[offset / 64] >> (offset % 64) & 1 != 0
+    }
+
+    /// Visits the offset of each word in `range` that is an ID, results included.
+    #[inline(always)]
+    pub fn for_each_id(&self, range: Range<usize>, mut visit: impl FnMut(usize)) {
+        let mut at = range.start;
+        while at < range.end {
+            let count = (64 - at % 64).min(range.end - at);
+            let mut bits = self.id_bits[at / 64] >> (at % 64) & u64::MAX >> (64 - count);
+            while bits != 0 {
+                visit(at + bits.trailing_zeros() as usize);
+                bits &= bits - 1;
+            }
+            at += count;
+        }
+    }
+
+    /// The index and value of each ID that `inst` refers to: its result type too, but not its result.
+    pub fn uses<'a>(&'a self, inst: Inst<'a>) -> impl Iterator<Item = (usize, Id)> + 'a {
+        let result = inst.result_index();
+        let is_use = move |&(index, _): &(usize, Id)| Some(index) != result && self.is_id(inst.offset + index);
+        inst.words.iter().copied().enumerate().filter(is_use)
+    }
+
+    #[inline]
+    pub fn def_offset(&self, id: Id) -> Option<usize> {
+        Some(self.defs.get(id) as usize).filter(|&offset| offset != 0)
+    }
+
+    /// The instruction that defines `id`: the first, if several do.
+    #[inline]
+    pub fn def(&self, id: Id) -> Option<Inst<'_>> {
+        self.def_offset(id).map(|offset| self.inst_at(offset))
+    }
+
+    /// The declaration of the type of the value `id`.
+    #[inline]
+    pub fn type_of(&self, id: Id) -> Option<Inst<'_>> {
+        self.def(self.def(id)?.result_type()?)
+    }
+
+    /// The bits of a scalar constant, or of a specialization constant's default.
+    pub fn constant_bits(&self, id: Id) -> Option<u64> {
+        let inst = self.def(id)?;
+        match inst.op() {
+            Op::Constant | Op::SpecConstant => Some(u64::from(inst.word(4)) << 32 | u64::from(inst.word(3))),
+            Op::ConstantTrue | Op::SpecConstantTrue => Some(1),
+            Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => Some(0),
+            _ => None,
+        }
+    }
+
+    /// The grammar of the set that the `OpExtInstImport` with result `id` names.
+    #[inline]
+    pub fn extended_set(&self, id: Id) -> Option<&'static ExtendedSet> {
+        self.sets.get(id)
+    }
+
+    /// The set that `inst` comes from, if it is an `OpExtInst`.
+    #[inline]
+    pub fn set_of(&self, inst: Inst) -> Option<&'static ExtendedSet> {
+        inst.is_ext_inst().then(|| self.extended_set(inst.word(3))).flatten()
+    }
+
+    /// The grammar of `inst`, if it is an instruction of a debug info set.
+    #[inline]
+    pub fn debug_inst(&self, inst: Inst) -> Option<&'static Entry> {
+        self.set_of(inst).filter(|set| set.is_debug_info())?.get(inst.word(4))
+    }
+}
+
+/// The debug info instructions that stand in function bodies. All others belong among the globals.
+const LOCAL_DEBUG_INFO: [&str; 7] =
+    ["DebugScope", "DebugNoScope", "DebugDeclare", "DebugValue", "DebugLine", "DebugNoLine", "DebugFunctionDefinition"];
