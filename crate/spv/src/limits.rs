@@ -20,3 +20,9 @@ pub const MAX_DIAGNOSTICS: usize = 1_000;
 
 /// The words that one module's decoration groups would fill, written out for each target.
 pub const MAX_GROUP_WORDS: u64 = 1 << 24;
+
+/// The parts of the composites that folding one module's specialization constants builds. Later ones stay unknown.
+pub const MAX_FOLDED_PARTS: usize = 1 << 20;
+
+/// The locations of one input or output that are compared and drawn. Devices offer 16 to 64.
+pub const MAX_LOCATIONS: usize = 256;
