@@ -11,14 +11,15 @@ use std::{ops::Range, sync::OnceLock};
 pub struct Module {
     pub(crate) words: Vec<u32>,
     pub(crate) id_bits: Vec<u64>,
-    /// The offset of each ID's definition, or 0.
-    pub(crate) defs: IdMap<u32>,
+    pub(crate) ordinals: IdMap<u32>,
+    pub(crate) def_offsets: Vec<u32>,
     pub(crate) sets: IdMap<Option<&'static ExtendedSet>>,
     pub(crate) module_level: Vec<u32>,
     pub(crate) functions: Vec<FunctionSpan>,
     pub(crate) readable_end: usize,
     pub(crate) instruction_count: usize,
-    pub(crate) has_groups: bool,
+    /// By index in `OPCODES`.
+    pub(crate) opcodes_seen: Vec<bool>,
     pub(crate) faults: Vec<Fault>,
     pub(crate) annotations: OnceLock<Annotations>,
 }
@@ -101,7 +102,7 @@ impl Module {
         let mut from = global.copied().max(function)? as usize;
         // A nearby definition is a known instruction start, and saves walking a long function from its top.
         for at in (from..self.readable_end.min(offset + 1)).rev().filter(|&at| self.is_id(at)) {
-            let def = self.defs.get(self.words[at]) as usize;
+            let def = self.def_offset(self.words[at]).unwrap_or(0);
             if def < at && at - def <= 2 {
                 from = from.max(def);
                 break;
@@ -181,9 +182,27 @@ impl Module {
         inst.words.iter().copied().enumerate().filter(is_use)
     }
 
+    /// Which definition of the module, counting from 1, defines `id`; 0 if none does. A dense stand-in for the ID.
+    #[inline]
+    pub fn ordinal(&self, id: Id) -> u32 {
+        self.ordinals.get(id)
+    }
+
+    /// The offset of each definition, by [`Self::ordinal`].
+    pub fn def_offsets(&self) -> &[u32] {
+        &self.def_offsets
+    }
+
     #[inline]
     pub fn def_offset(&self, id: Id) -> Option<usize> {
-        Some(self.defs.get(id) as usize).filter(|&offset| offset != 0)
+        let ordinal = self.ordinal(id) as usize;
+        (ordinal != 0).then(|| self.def_offsets[ordinal] as usize)
+    }
+
+    /// Whether any instruction has this opcode, without a search.
+    #[inline]
+    pub fn contains(&self, op: Op) -> bool {
+        self.opcodes_seen.get(usize::from(crate::grammar::shape::of(op as u16).index)) == Some(&true)
     }
 
     /// The instruction that defines `id`: the first, if several do.

@@ -1,6 +1,6 @@
 //! The binary reader: one pass that finds every ID, definition and function.
 
-use crate::grammar::{ExtendedSet, Section, shape};
+use crate::grammar::{ExtendedSet, OPCODES, Section, shape};
 use crate::spirv::{MAGIC_NUMBER, Op};
 use crate::{Fault, FaultKind, FunctionSpan, HEADER_WORDS, Id, IdMap, Module, Version, limits};
 
@@ -22,10 +22,14 @@ impl Module {
         }
         let mut module = Self { id_bits: vec![0; words.len() / 64 + 2], words, ..Self::default() };
         if module.read_header() {
-            module.defs = module.id_map();
+            module.ordinals = module.id_map();
+            module.def_offsets = Vec::with_capacity((module.words.len() / 2).min(module.bound() as usize));
+            module.def_offsets.push(0);
+            module.opcodes_seen = vec![false; OPCODES.len()];
             module.sets = IdMap::new(16);
             module.read_instructions();
-            if module.has_groups && crate::annotations::groups_pass_limit(&module) {
+            let has_groups = module.contains(Op::GroupDecorate) || module.contains(Op::GroupMemberDecorate);
+            if has_groups && crate::annotations::groups_pass_limit(&module) {
                 module.report(FaultKind::GroupsTooLarge, 0);
             }
             module.faults.sort_by_key(|fault| fault.word);
@@ -75,6 +79,9 @@ impl Module {
                 break;
             }
             let shape = shape::of(first as u16);
+            if let Some(seen) = self.opcodes_seen.get_mut(usize::from(shape.index)) {
+                *seen = true;
+            }
             if len >= shape.shortest.into() && len <= shape.longest_plain.into() {
                 let bits = u128::from(shape.ids & ((1 << len) - 1)) << (offset % 64);
                 self.id_bits[offset / 64] |= bits as u64;
@@ -101,12 +108,13 @@ impl Module {
 
     #[inline]
     fn define(&mut self, id: Id, offset: usize, word: usize, bound: u32) {
-        let def = self.defs.get_mut(id);
-        if *def != 0 {
-            let first = *def as usize;
+        let ordinal = self.ordinals.get_mut(id);
+        if *ordinal != 0 {
+            let first = self.def_offsets[*ordinal as usize] as usize;
             return self.report(FaultKind::DefinedTwice(id, first), word);
         }
-        *def = offset as u32;
+        *ordinal = self.def_offsets.len() as u32;
+        self.def_offsets.push(offset as u32);
         if id == 0 || id >= bound {
             self.report(FaultKind::OutOfBound(id), word);
         }
@@ -157,10 +165,6 @@ impl Module {
                 self.sets.set(inst.word(1), ExtendedSet::named(inst.string_bytes(2)));
                 self.module_level.push(offset as u32);
             }
-            (Op::GroupDecorate | Op::GroupMemberDecorate, _) => {
-                self.has_groups = true;
-                self.module_level.push(offset as u32);
-            }
             (_, Some(_)) if self.section_of(inst, true) == Section::Functions => {}
             _ => self.module_level.push(offset as u32),
         }
@@ -180,7 +184,7 @@ impl Module {
         let mut faults = Vec::new();
         self.for_each_id(0..self.readable_end, |word| {
             let id = self.words[word];
-            if self.defs.get(id) == 0 && faults.len() < limits::MAX_DIAGNOSTICS && seen.insert(id) {
+            if self.ordinal(id) == 0 && faults.len() < limits::MAX_DIAGNOSTICS && seen.insert(id) {
                 faults.push(Fault { kind: FaultKind::Undefined(id), word });
             }
         });
