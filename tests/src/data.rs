@@ -33,7 +33,7 @@ pub fn shared(folder: &str) -> Option<PathBuf> {
     if !path.is_dir() {
         let thread = std::thread::current();
         let test = thread.name().unwrap_or("a test");
-        // The test harness would swallow `eprintln!`.
+        #[expect(clippy::explicit_write, reason = "the test harness would swallow `eprintln!`")]
         writeln!(std::io::stderr(), "NOT RUN IN FULL: {test} needs ../shared/{folder}, which is absent").unwrap();
     }
     path.is_dir().then_some(path)

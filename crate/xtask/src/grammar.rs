@@ -7,6 +7,9 @@ use std::{collections::HashMap, fmt::Write, fs, path::Path};
 /// Where the generated tables live, from the workspace root.
 pub const TABLES: &str = "crate/spv/src/grammar/generated.rs";
 
+/// Where Khronos's files are looked for, from the workspace root.
+pub const SOURCE: &str = "../shared/grammar";
+
 /// Grammar file stem and import name. A name that ends in a dot is followed by a version.
 const EXTENDED_SETS: &[(&str, &str)] = &[
     ("glsl.std.450", "GLSL.std.450"),
@@ -275,4 +278,14 @@ pub fn generate(folder: &Path) -> Result<String> {
     writeln!(out, "];\n\npub static ENUMS: &[EnumSpec] = &[\n{}];\n", writer.enum_rows.concat())?;
     writeln!(out, "pub static GENERATORS: &[(u16, &str)] = &[\n{}];\n", generators(&text("spir-v.xml")?)?)?;
     Ok(out + &writer.statics)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn committed_tables_are_what_the_grammar_gives() {
+        let Some(source) = spvld_tests::shared("grammar") else { return };
+        let committed = std::fs::read_to_string(crate::root().join(super::TABLES)).unwrap();
+        assert!(super::generate(&source).unwrap() == committed, "run `cargo xtask grammar`");
+    }
 }
