@@ -40,4 +40,20 @@ crate::codes! {
     UNDEFINED_ID = "undefined-id",
     "An instruction refers to an ID that no instruction defines.",
     "Define the ID, or correct its spelling.";
+
+    SYNTAX = "syntax",
+    "The text does not follow the syntax of SPIR-V assembly.",
+    "Write one instruction as `%result = OpName operands`, with `;` before a comment.";
+
+    UNKNOWN_NAME = "unknown-name",
+    "The text names an instruction or enumerant that is not in the grammar.",
+    "Correct the spelling. For something newer than spvld, write its number as a raw word: `!1234`.";
+
+    OPERAND_COUNT = "operand-count",
+    "An instruction in the text has too few or too many operands.",
+    "Add or remove operands; hovering over the instruction in the playground lists them.";
+
+    BAD_NUMBER = "bad-number",
+    "A literal is not a number of the type that it must have, or does not fit it.",
+    "Correct the literal, or its type.";
 }

@@ -1,20 +1,27 @@
 //! SPIR-V as data: the grammar, the binary reader and diagnostics. Knows nothing of linking.
 
 pub mod annotations;
+pub mod asm;
 pub mod codes;
 mod describe;
 pub mod diagnostic;
+pub mod dis;
 mod encode;
 mod entry_point;
 mod fault;
 pub mod grammar;
 mod id_map;
+pub mod input;
 mod inst;
 pub mod limits;
 mod module;
+mod number;
 mod object;
 mod operands;
+pub mod output;
 mod reader;
+mod source;
+pub mod suggest;
 mod target;
 
 pub use diagnostic::{Action, At, Code, Diagnostic, Fix, Label, Place, Severity};
@@ -25,9 +32,10 @@ pub use grammar::Section;
 pub use id_map::IdMap;
 pub use inst::Inst;
 pub use module::{FunctionSpan, Module};
-pub use object::{Object, Source, TypedNames};
+pub use object::{Object, TypedNames};
 pub use operands::Operand;
 pub use rspirv::spirv;
+pub use source::{LineColumn, Source, Text};
 pub use target::{Api, TargetEnv, Version};
 
 /// A result ID. 0 is never one, so it can stand for "none".

@@ -26,3 +26,6 @@ pub const MAX_FOLDED_PARTS: usize = 1 << 20;
 
 /// The locations of one input or output that are compared and drawn. Devices offer 16 to 64.
 pub const MAX_LOCATIONS: usize = 256;
+
+/// The length of a friendly name in disassembly. A longer one is cut; its `OpName` keeps all of it.
+pub const MAX_NAME_BYTES: usize = 256;

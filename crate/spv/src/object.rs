@@ -1,5 +1,4 @@
-use crate::{Diagnostic, Id, IdMap, Module};
-use std::ops::Range;
+use crate::{Diagnostic, Id, IdMap, Module, Source};
 
 /// A module under the name that the user knows it by, with its text if it was assembled.
 #[derive(Clone, Debug, Default)]
@@ -12,14 +11,6 @@ pub struct Object {
     pub version_is_open: bool,
     /// What went wrong before there were words. Every place has object 0; [`Self::diagnostics`] corrects that.
     pub problems: Vec<Diagnostic>,
-}
-
-/// Assembly text, and where each instruction stands in it.
-#[derive(Clone, Debug, Default)]
-pub struct Source {
-    pub text: String,
-    /// Each instruction's word offset and its bytes in `text`, in order.
-    pub spans: Vec<(u32, Range<u32>)>,
 }
 
 /// The `%names` that the user typed for IDs.
@@ -45,6 +36,11 @@ impl TypedNames {
     pub fn get(&self, id: Id) -> Option<&str> {
         let (start, end) = self.ranges.get(id);
         (start < end).then(|| &self.letters[start as usize..end as usize])
+    }
+
+    /// The names of the IDs that `module` defines, in its order.
+    pub fn defined_in<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = &'a str> {
+        module.insts().filter_map(|inst| self.get(inst.result()?))
     }
 
     pub fn is_empty(&self) -> bool {

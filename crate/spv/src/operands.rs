@@ -136,13 +136,8 @@ impl<F: FnMut(Operand)> Walk<'_, F> {
         let number = self.inst.word(self.at);
         let inner = u16::try_from(number).ok().and_then(grammar::opcode);
         let inner = inner.ok_or((FaultKind::UnknownOpcode(number), self.at))?;
-        let nests = |operand: &OperandSpec| matches!(operand.kind, Kind::SpecOpcode | Kind::ExtInstNumber);
-        match inner.operands {
-            [ty, _result, operands @ ..] if ty.kind == Kind::ResultType && !operands.iter().any(nests) => {
-                self.take(Kind::SpecOpcode, name, 1)?;
-                self.list(operands)
-            }
-            _ => Err((FaultKind::NotAnOperation(inner.name), self.at)),
-        }
+        let operands = inner.operands_as_spec_constant().ok_or((FaultKind::NotAnOperation(inner.name), self.at))?;
+        self.take(Kind::SpecOpcode, name, 1)?;
+        self.list(operands)
     }
 }

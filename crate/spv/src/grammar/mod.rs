@@ -53,6 +53,27 @@ impl Kind {
         matches!(self, Self::ResultType | Self::Result | Self::Id | Self::Scope | Self::MemorySemantics)
     }
 
+    /// What it is, with its article: `an ID`, `a StorageClass`.
+    pub fn description(self) -> String {
+        let text = match self {
+            Self::Enum(kind) => {
+                let name = kind.spec().name;
+                return format!("{} {name}", if name.starts_with(['A', 'E', 'I', 'O']) { "an" } else { "a" });
+            }
+            Self::ResultType => "a result type",
+            Self::Result => "a result ID",
+            Self::Id | Self::IdIntegerPair | Self::IdPair => "an ID",
+            Self::Scope => "a Scope ID",
+            Self::MemorySemantics => "a MemorySemantics ID",
+            Self::Integer => "a literal integer",
+            Self::Float | Self::TypedNumber | Self::NumberIdPair => "a literal number",
+            Self::String => "a quoted string",
+            Self::ExtInstNumber => "the name of an extended instruction",
+            Self::SpecOpcode => "an opcode without its `Op`",
+        };
+        text.into()
+    }
+
     /// The two halves of a pair.
     pub const fn halves(self) -> Option<[Kind; 2]> {
         match self {
@@ -106,6 +127,11 @@ impl Entry {
     pub fn is_called(&self, name: &str) -> bool {
         self.name == name || self.aliases.contains(&name)
     }
+
+    /// Its name, then its aliases.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        std::iter::once(self.name).chain(self.aliases.iter().copied())
+    }
 }
 
 /// A core instruction.
@@ -116,6 +142,19 @@ pub struct OpcodeSpec {
     pub class: &'static str,
     /// `Functions` also for those that may stand in either place, such as `OpVariable` and `OpLine`.
     pub section: Section,
+}
+
+impl OpcodeSpec {
+    /// The operands that follow this opcode inside `OpSpecConstantOp`, if it can stand there.
+    pub fn operands_as_spec_constant(&self) -> Option<&'static [OperandSpec]> {
+        let nests = |operand: &OperandSpec| matches!(operand.kind, Kind::SpecOpcode | Kind::ExtInstNumber);
+        match self.entry.operands {
+            [ty, _result, operands @ ..] if ty.kind == Kind::ResultType && !operands.iter().any(nests) => {
+                Some(operands)
+            }
+            _ => None,
+        }
+    }
 }
 
 impl std::ops::Deref for OpcodeSpec {
