@@ -3,6 +3,9 @@
 /// The size of one input file, and of the inputs of one link together.
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
 
+/// What one share link restores: its inputs, names and options together.
+pub const MAX_LINK_BYTES: usize = 32 << 20;
+
 /// The ID bound of an input: four times the 4,194,303 that the specification guarantees (2.17).
 pub const MAX_ID_BOUND: u32 = 1 << 24;
 

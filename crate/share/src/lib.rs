@@ -1,0 +1,44 @@
+//! What users keep and pass on: share links, repro zips and bug reports.
+//!
+//! The formats are frozen, and described in `docs/sharing.md`.
+
+mod command;
+pub mod link;
+mod project;
+pub mod report;
+pub mod repro;
+
+pub use command::{command_line, quote};
+pub use project::{Input, Project};
+
+use spvld_spv::limits::{MAX_INPUT_BYTES, MAX_LINK_BYTES, MAX_OBJECTS};
+
+/// Why a link or a repro zip could not be made or opened.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    #[error("this is not an spvld link: it has no `#spv1.` part")]
+    NotALink,
+    #[error("this was made by a newer spvld (format {0}); update spvld, or reload the page, to open it")]
+    Newer(u32),
+    #[error("the link was cut off{}; ask for the whole link, or for a repro zip", lost(*.missing))]
+    CutOff {
+        /// Characters, if enough is left to tell.
+        missing: Option<usize>,
+    },
+    #[error("the link is damaged: some of its characters were changed; ask for it again, or for a repro zip")]
+    Damaged,
+    #[error("a link holds at most {} MB of inputs; use a repro zip", MAX_LINK_BYTES >> 20)]
+    LinkTooLarge,
+    #[error("the inputs are past the limit of {} MB or {MAX_OBJECTS} objects", MAX_INPUT_BYTES >> 20)]
+    TooLarge,
+    #[error("the repro zip is damaged: {0}")]
+    DamagedZip(String),
+}
+
+fn lost(missing: Option<usize>) -> String {
+    match missing {
+        None => String::new(),
+        Some(1) => ": its last character is missing".into(),
+        Some(count) => format!(": its last {count} characters are missing"),
+    }
+}

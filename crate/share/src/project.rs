@@ -1,0 +1,92 @@
+use hashbrown::HashMap;
+use serde::{Deserialize, Serialize};
+
+/// Everything that a link or a repro zip holds.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Project {
+    /// The version of spvld.
+    pub made_by: String,
+    pub inputs: Vec<Input>,
+    /// Link options as on the command line, each in one piece: `--no-gc`, `--keep=shade`.
+    pub flags: Vec<String>,
+    /// The page's view and selection, in the page's own words. Empty for its defaults.
+    pub view: String,
+    pub selection: String,
+}
+
+/// A file, byte for byte.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+pub struct Input {
+    pub name: String,
+    #[serde(with = "serde_bytes")]
+    #[cfg_attr(feature = "wasm", tsify(type = "Uint8Array<ArrayBuffer>"))]
+    pub bytes: Vec<u8>,
+    /// An input that is switched off stays out of the link.
+    pub enabled: bool,
+}
+
+/// File systems take 255 bytes; the rest is for the number that tells namesakes apart.
+const MAX_NAME_BYTES: usize = 240;
+
+impl Project {
+    pub fn new(inputs: Vec<Input>, flags: Vec<String>) -> Self {
+        Self { made_by: env!("CARGO_PKG_VERSION").into(), inputs, flags, ..Self::default() }
+    }
+
+    /// For each input, a name of its own that is safe to create in one folder: the input's name wherever that is.
+    pub fn file_names(&self) -> Vec<String> {
+        // In lower case, as some file systems compare; each with the last number that a namesake took.
+        let mut taken = HashMap::new();
+        let name_for = |input: &Input| {
+            let plain = plain_name(&input.name);
+            let (stem, extension) = plain.split_at(plain.find('.').unwrap_or(plain.len()));
+            let mut name = plain.clone();
+            while taken.contains_key(&name.to_lowercase()) {
+                let number = taken.entry(plain.to_lowercase()).or_insert(1);
+                *number += 1;
+                name = format!("{stem}-{number}{extension}");
+            }
+            taken.insert(name.to_lowercase(), 1);
+            name
+        };
+        self.inputs.iter().map(name_for).collect()
+    }
+
+    /// The flags as they read once the inputs are called `names`.
+    pub fn flags_for(&self, names: &[String]) -> Vec<String> {
+        const PREFIX: &str = "--rename-entry=";
+        let old = self.inputs.iter().map(|input| input.name.as_str());
+        let renamed: HashMap<_, _> = old.zip(names).rev().collect();
+        let follow = |flag: &str| {
+            let value = flag.strip_prefix(PREFIX)?;
+            let mut splits = value.rmatch_indices(':').map(|(at, _)| value.split_at(at));
+            splits.find_map(|(file, rest)| Some(format!("{PREFIX}{}{rest}", renamed.get(file)?)))
+        };
+        self.flags.iter().map(|flag| follow(flag).unwrap_or_else(|| flag.clone())).collect()
+    }
+
+    /// Gives the inputs their [`file_names`](Self::file_names), which drops the folders that they came from.
+    pub fn use_file_names(&mut self) {
+        let names = self.file_names();
+        self.flags = self.flags_for(&names);
+        self.inputs.iter_mut().zip(names).for_each(|(input, name)| input.name = name);
+    }
+}
+
+/// The last part of a path, as a name that is neither hidden nor special on Unix or Windows.
+fn plain_name(path: &str) -> String {
+    let last = path.rsplit(['/', '\\']).next().unwrap_or_default();
+    let mut name = last.replace(|c: char| c.is_control() || ":*?\"<>|".contains(c), "_");
+    name.truncate(name.floor_char_boundary(MAX_NAME_BYTES));
+    name.truncate(name.trim_end_matches(['.', ' ']).len());
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_uppercase();
+    let is_device = matches!(stem.as_bytes(), b"CON" | b"PRN" | b"AUX" | b"NUL")
+        || matches!(stem.as_bytes(), [b'C', b'O', b'M', b'1'..=b'9'] | [b'L', b'P', b'T', b'1'..=b'9']);
+    if stem.is_empty() || is_device {
+        name.insert_str(0, "input_");
+    }
+    name
+}
