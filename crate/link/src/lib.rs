@@ -1,1 +1,42 @@
-//! The linker.
+//! A SPIR-V linker: valid objects give a valid module that behaves as they did, or an error that says why not.
+
+pub mod codes;
+mod compare;
+mod debug_info;
+mod emit;
+mod entry_points;
+mod graph;
+mod header;
+mod intern;
+mod interop;
+mod linked;
+mod linker;
+mod live;
+mod loaded;
+mod options;
+mod order;
+mod parallel;
+mod prepare;
+mod reach;
+mod refine;
+mod report;
+mod rewrite;
+mod signatures;
+mod steps;
+mod symbol_list;
+mod symbols;
+mod undefined;
+mod unit;
+mod variables;
+
+pub use compare::Difference;
+pub use linked::{InputId, Kept, Linked};
+pub use linker::Linker;
+pub use live::Root;
+pub use loaded::Loaded;
+pub use options::{FLAGS, Flag, NewEntry, Options, Rename};
+pub use report::LinkError;
+pub use spvld_spv::{self as spv, Diagnostic, Module, Object};
+pub use steps::Step;
+pub use symbol_list::{Symbol, SymbolSite, SymbolState};
+pub use unit::Linkage;

@@ -12,6 +12,9 @@ pub const MAX_ID_BOUND: u32 = 1 << 24;
 /// The largest ID bound that every consumer must take (specification, 2.17).
 pub const PORTABLE_ID_BOUND: u32 = 0x3f_ffff;
 
+/// The global variables that every consumer must take (specification, 2.17).
+pub const PORTABLE_GLOBAL_VARIABLES: usize = 65_535;
+
 /// The objects in one link.
 pub const MAX_OBJECTS: usize = 65_535;
 

@@ -14,6 +14,7 @@ pub struct Module {
     pub(crate) ordinals: IdMap<u32>,
     pub(crate) def_offsets: Vec<u32>,
     pub(crate) sets: IdMap<Option<&'static ExtendedSet>>,
+    pub(crate) set_ids: Vec<Id>,
     pub(crate) module_level: Vec<u32>,
     pub(crate) functions: Vec<FunctionSpan>,
     pub(crate) readable_end: usize,
@@ -132,6 +133,14 @@ impl Module {
         self.module_level.iter().map(|&offset| self.inst_at(offset as usize))
     }
 
+    /// The module-level instructions that stand inside a function, as a fragment's may.
+    pub fn strays(&self) -> impl Iterator<Item = Inst<'_>> + Clone {
+        let first_function = self.functions.first().map_or(u32::MAX, |function| function.start);
+        let later = &self.module_level[self.module_level.partition_point(|&offset| offset < first_function)..];
+        let offsets = later.iter().map(|&offset| offset as usize);
+        offsets.filter(|&offset| self.function_containing(offset).is_some()).map(|offset| self.inst_at(offset))
+    }
+
     /// In file order.
     pub fn functions(&self) -> &[FunctionSpan] {
         &self.functions
@@ -226,6 +235,11 @@ impl Module {
             Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => Some(0),
             _ => None,
         }
+    }
+
+    /// The result of each `OpExtInstImport`.
+    pub fn extended_sets(&self) -> impl Iterator<Item = Id> {
+        self.set_ids.iter().copied()
     }
 
     /// The grammar of the set that the `OpExtInstImport` with result `id` names.

@@ -162,7 +162,9 @@ impl Module {
                 *open = None;
             }
             (Op::ExtInstImport, _) => {
-                self.sets.set(inst.word(1), ExtendedSet::named(inst.string_bytes(2)));
+                let (id, set) = (inst.word(1), ExtendedSet::named(inst.string_bytes(2)));
+                self.sets.set(id, set);
+                self.set_ids.push(id);
                 self.module_level.push(offset as u32);
             }
             (_, Some(_)) if self.section_of(inst, true) == Section::Functions => {}

@@ -1,0 +1,87 @@
+//! The diagnostics of linking.
+
+spvld_spv::codes! {
+    NO_INPUT = "no-input",
+    "There is no object to link.",
+    "Add at least one.";
+
+    MISPLACED_INSTRUCTION = "misplaced-instruction",
+    "An instruction that belongs in a function stands outside one.",
+    "Move it between an OpFunction and its OpFunctionEnd.";
+
+    FOREIGN_LOCAL = "foreign-local",
+    "An ID that is defined inside one function is used outside it.",
+    "Pass the value as an argument, or define it at module level.";
+
+    MISSING_BODY = "missing-body",
+    "A function has no body and is not an import, or is an import and has one.",
+    "Give the function a body, or decorate it with LinkageAttributes as an Import, but not both.";
+
+    CIRCULAR_DEFINITION = "circular-definition",
+    "Declarations need each other in a circle, so none can come first.",
+    "Announce a pointer in the circle with OpTypeForwardPointer, set one variable at run time, or drop faulty debug info with --strip-debug.";
+
+    MEMORY_MODEL_CONFLICT = "memory-model-conflict",
+    "Two objects have different addressing or memory models.",
+    "Compile all objects for the same target.";
+
+    NO_MEMORY_MODEL = "no-memory-model",
+    "No object has an OpMemoryModel.",
+    "Add one, or name a Vulkan, OpenGL or OpenCL environment with --target-env.";
+
+    VERSION_TOO_NEW = "version-too-new",
+    "An object's SPIR-V version is newer than --target-env takes.",
+    "Compile it for an older version, or name a newer environment.";
+
+    CANNOT_UPGRADE = "cannot-upgrade",
+    "An older object uses something that the version of the link no longer has.",
+    "Compile all objects for the same SPIR-V version.";
+
+    UNDEFINED_SYMBOL = "undefined-symbol",
+    "Code that the result keeps uses an import that no object exports.",
+    "Add the object that exports it, or leave it open with --allow-partial-linkage.";
+
+    DUPLICATE_SYMBOL = "duplicate-symbol",
+    "A name has more than one Export.",
+    "Remove or rename one, or make the copies LinkOnceODR.";
+
+    SYMBOL_MISMATCH = "symbol-mismatch",
+    "Two declarations of a symbol differ in kind, type, storage class or decorations.",
+    "Make the declaration match the definition. Where only a pointee differs, --allow-pointer-mismatch casts it.";
+
+    UNMATCHED_OPTION = "unmatched-option",
+    "--keep, --import, --entry or --rename-entry names something that the inputs lack, or that does not suit it.",
+    "Correct the name; `spvld inspect` lists symbols and entry points.";
+
+    DUPLICATE_ENTRY_POINT = "duplicate-entry-point",
+    "Two entry points have the same stage and name.",
+    "Rename one with --rename-entry.";
+
+    ENTRY_POINT_CALLED = "entry-point-called",
+    "A function is an entry point and is also called, which SPIR-V forbids.",
+    "Make a small function that calls it, and use that as the entry point.";
+
+    RECURSION = "recursion",
+    "Functions of different objects call each other in a circle, which shaders may not do.",
+    "Break the circle.";
+
+    SLOT_CONFLICT = "slot-conflict",
+    "One entry point reaches two different variables for one built-in, location or the push constants.",
+    "Declare the variable alike in both objects, or give one another location.";
+
+    DESCRIPTOR_ALIAS = "descriptor-alias",
+    "One entry point reaches two different variables in one descriptor slot. Vulkan allows it, but it is rarely meant.",
+    "Declare the variable alike in both objects, or give one another binding.";
+
+    SPEC_ID_CONFLICT = "spec-id-conflict",
+    "Objects use one SpecId for constants with different types or defaults, so setting it sets them all.",
+    "Give each its own SpecId, or declare them alike.";
+
+    WORKGROUP_SIZE = "workgroup-size",
+    "A specializable WorkgroupSize would override other objects' entry points, so it must become LocalSizeId, which needs SPIR-V 1.2 and, in Vulkan, maintenance4.",
+    "Compile for Vulkan 1.3, use a fixed size, or link the entry points into separate modules.";
+
+    RESULT_TOO_LARGE = "result-too-large",
+    "The result is past a limit of the format, or past what every consumer must take (specification, 2.17).",
+    "Link fewer entry points into one module, or use --strip-debug.";
+}

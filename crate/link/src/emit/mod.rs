@@ -1,0 +1,154 @@
+//! Writes the result. Every decision has been made by now.
+
+mod annotations;
+mod bodies;
+mod writer;
+
+pub use writer::Origin;
+
+use crate::entry_points::Entry;
+use crate::graph::{NodeId, NodeRef};
+use crate::header::{Features, Models};
+use crate::linked::Plan;
+use crate::order::{Global, Order};
+use crate::signatures::Bridge;
+use crate::unit::{Kind, line_after};
+use hashbrown::HashSet;
+use spvld_spv::spirv::Op;
+use spvld_spv::{Section, Version, string_words};
+use writer::Writer;
+
+/// What the result declares besides its nodes.
+pub struct Head<'a> {
+    pub version: Version,
+    pub models: Models,
+    pub features: Features<'a>,
+    pub entries: &'a [Entry<'a>],
+    /// The nodes that keep their `LinkageAttributes`.
+    pub symbols: HashSet<NodeId>,
+}
+
+pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Vec<u32>, Vec<Origin>) {
+    let mut out = Writer::new(plan);
+    out.words.extend(spvld_spv::header(head.version, plan.numbering.bound));
+    write_head(&mut out, order, head);
+    annotations::write_names(&mut out, order);
+    write_directives(&mut out, Section::Processes, None);
+    annotations::write_decorations(&mut out, order, &head.symbols);
+    for &global in &order.globals {
+        match global {
+            Global::Node(node) => write_node(&mut out, plan.graph.node(node)),
+            Global::ForwardPointer(pointer) => {
+                let pointer = plan.graph.node(pointer);
+                out.add(pointer.into(), Op::TypeForwardPointer, &[plan.id(pointer.id), pointer.inst().word(2)]);
+            }
+        }
+    }
+    order.declarations.iter().for_each(|&node| write_node(&mut out, plan.graph.node(node)));
+    order.bridges.iter().for_each(|&bridge| write_bridge(&mut out, bridge));
+    bodies::write(&mut out, &order.definitions, head.models);
+    write_directives(&mut out, Section::Functions, None);
+    order.trailer.iter().for_each(|&node| write_node(&mut out, plan.graph.node(node)));
+    (out.words, out.origins)
+}
+
+fn write_head(out: &mut Writer, order: &Order, head: &Head) {
+    let plan = out.plan;
+    for &(capability, from) in &head.features.capabilities {
+        out.add(from.into(), Op::Capability, &[capability]);
+    }
+    write_directives(out, Section::Capabilities, Some(Op::Capability));
+    for &(name, from) in &head.features.extensions {
+        out.add(from.into(), Op::Extension, &string_words(name).collect::<Vec<_>>());
+    }
+    write_directives(out, Section::Extensions, Some(Op::Extension));
+    order.sets.iter().for_each(|&node| write_node(out, plan.graph.node(node)));
+    let first_model =
+        plan.graph.inputs().find_map(|input| Some((input, input.unit.directives(Section::MemoryModel).next()?)));
+    out.add(first_model.into(), Op::MemoryModel, &[head.models.addressing, head.models.memory]);
+    write_directives(out, Section::MemoryModel, Some(Op::MemoryModel));
+    for entry in head.entries {
+        let inst = entry.declared.0;
+        let mut operands = inst.words[1..inst.after_string(3)].to_vec();
+        operands[1] = plan.id(entry.function);
+        operands.extend(entry.variables.iter().map(|&variable| plan.id(variable)));
+        out.add(Some((entry.input, inst)).into(), Op::EntryPoint, &operands);
+    }
+    write_directives(out, Section::EntryPoints, Some(Op::EntryPoint));
+    write_directives(out, Section::ExecutionModes, None);
+    order.strings.iter().for_each(|&node| write_node(out, plan.graph.node(node)));
+    write_directives(out, Section::Sources, None);
+}
+
+/// Copies a section's instructions that have no result, apart from `united`, leaving out exact repeats.
+fn write_directives(out: &mut Writer, section: Section, united: Option<Op>) {
+    let mut seen: HashSet<Vec<u32>> = HashSet::new();
+    for input in out.plan.graph.inputs() {
+        let mut insts = input.unit.directives(section).filter(|inst| Some(inst.op()) != united).peekable();
+        while let Some(inst) = insts.next() {
+            let mark = out.mark();
+            out.copy(input, inst);
+            while let Some(continued) = insts.next_if(|next| next.op() == Op::SourceContinued) {
+                out.copy(input, continued);
+            }
+            if seen.contains(out.since(mark)) {
+                out.rewind(mark);
+            } else {
+                seen.insert(out.since(mark).to_vec());
+            }
+        }
+    }
+}
+
+fn write_node(out: &mut Writer, node: NodeRef) {
+    out.set_line(node.input, node.line);
+    let start = out.words.len();
+    node.input.module().insts_in(node.words.range()).for_each(|inst| out.copy(node.input, inst));
+    match node.kind {
+        Kind::Function => out.assume_line(node.input, line_after(node.input.module(), node.words.range(), node.line)),
+        Kind::Debug | Kind::Note => settle_references(out.plan, node, &mut out.words[start..]),
+        _ => {}
+    }
+}
+
+/// Names `DebugInfoNone` in place of dropped code, and claims forward references only while there are some.
+fn settle_references(plan: &Plan, node: NodeRef, words: &mut [u32]) {
+    let mut refers_forward = false;
+    for (index, id) in node.input.module().uses(node.inst()) {
+        words[index] = plan.id(plan.live.resolve(&plan.classes, node, node.input.node_of(id).id));
+        refers_forward |= words[index] >= words[2];
+    }
+    if !refers_forward {
+        writer::set_opcode(&mut words[0], Op::ExtInst);
+    }
+}
+
+fn write_bridge(out: &mut Writer, bridge: Bridge) {
+    let (plan, import) = (out.plan, out.plan.graph.node(bridge.import));
+    out.set_line(import.input, 0);
+    let header = import.input.module().insts_in(import.words.range());
+    header.filter(|inst| inst.result().is_some()).for_each(|inst| out.copy(import.input, inst));
+    let mut next_id = plan.id(import.id) + import.ordinals.len();
+    let mut value = |out: &mut Writer, op, ty: Option<NodeId>, operands: &[u32]| {
+        let head = ty.map(|ty| plan.id(ty)).into_iter().chain([next_id]);
+        out.add(import.into(), op, &head.chain(operands.iter().copied()).collect::<Vec<_>>());
+        next_id += 1;
+        next_id - 1
+    };
+    value(out, Op::Label, None, &[]);
+    let types = bridge.types(&plan.graph, &plan.classes);
+    let mut call = vec![plan.id(bridge.definition)];
+    for (parameter, &(ours, theirs)) in (plan.id(import.id) + 1..).zip(&types[1..]) {
+        call.push(if ours == theirs { parameter } else { value(out, Op::Bitcast, Some(theirs), &[parameter]) });
+    }
+    let (ours, theirs) = types[0];
+    let mut result = value(out, Op::FunctionCall, Some(theirs), &call);
+    if ours != theirs {
+        result = value(out, Op::Bitcast, Some(ours), &[result]);
+    }
+    match plan.graph.node(ours).inst().op() {
+        Op::TypeVoid => out.add(import.into(), Op::Return, &[]),
+        _ => out.add(import.into(), Op::ReturnValue, &[result]),
+    }
+    out.add(import.into(), Op::FunctionEnd, &[]);
+}

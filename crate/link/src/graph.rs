@@ -1,0 +1,258 @@
+//! The nodes of all inputs in one index space, and the classes of those that became one.
+
+use crate::unit::{Kind, Node, Unit};
+use spvld_spv::{Id, Inst, Module, Object, Place};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId(pub u32);
+
+impl NodeId {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Graph {
+    units: Vec<Arc<Unit>>,
+    /// Each unit's first node.
+    bases: Vec<u32>,
+    /// Each node's unit.
+    owners: Vec<u16>,
+}
+
+/// One input, with its place in the graph.
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub unit: &'a Unit,
+    pub index: usize,
+    base: u32,
+}
+
+/// One node, with its input.
+#[derive(Clone, Copy)]
+pub struct NodeRef<'a> {
+    pub id: NodeId,
+    pub input: Input<'a>,
+    node: &'a Node,
+}
+
+impl Graph {
+    pub fn new(units: Vec<Arc<Unit>>) -> Self {
+        let mut owners = Vec::with_capacity(units.iter().map(|unit| unit.nodes.len()).sum());
+        let mut bases = Vec::with_capacity(units.len());
+        for (index, unit) in units.iter().enumerate() {
+            bases.push(owners.len() as u32);
+            owners.resize(owners.len() + unit.nodes.len(), index as u16);
+        }
+        Self { units, bases, owners }
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.owners.len()
+    }
+
+    #[inline]
+    pub fn input(&self, index: usize) -> Input<'_> {
+        Input { unit: &self.units[index], index, base: self.bases[index] }
+    }
+
+    pub fn inputs(&self) -> impl ExactSizeIterator<Item = Input<'_>> + Clone {
+        (0..self.units.len()).map(|index| self.input(index))
+    }
+
+    #[inline]
+    pub fn node(&self, id: NodeId) -> NodeRef<'_> {
+        let input = self.input(self.owners[id.index()].into());
+        input.node(id.0 - input.base)
+    }
+
+    pub fn nodes(&self) -> impl Iterator<Item = NodeRef<'_>> {
+        self.inputs().flat_map(Input::nodes)
+    }
+}
+
+impl<'a> Input<'a> {
+    #[inline]
+    pub fn module(self) -> &'a Module {
+        self.unit.module()
+    }
+
+    pub fn object(self) -> &'a Object {
+        &self.unit.object
+    }
+
+    pub fn name(self) -> &'a str {
+        &self.unit.object.name
+    }
+
+    pub fn place(self, offset: usize) -> Place {
+        self.unit.place(self.index, offset)
+    }
+
+    #[inline]
+    pub fn node_id(self, local: u32) -> NodeId {
+        NodeId(self.base + local)
+    }
+
+    #[inline]
+    pub fn node(self, local: u32) -> NodeRef<'a> {
+        NodeRef { id: self.node_id(local), input: self, node: &self.unit.nodes[local as usize] }
+    }
+
+    /// A node of this input, found without asking the graph.
+    #[inline]
+    pub fn node_by_id(self, id: NodeId) -> NodeRef<'a> {
+        self.node(id.0 - self.base)
+    }
+
+    /// The node that defines `id`, or the function that holds it.
+    #[inline]
+    pub fn node_of(self, id: Id) -> NodeRef<'a> {
+        self.node(self.unit.node_of(id))
+    }
+
+    #[inline]
+    pub fn nodes(self) -> impl Iterator<Item = NodeRef<'a>> + Clone {
+        (self.base..).zip(&self.unit.nodes).map(move |(id, node)| NodeRef { id: NodeId(id), input: self, node })
+    }
+}
+
+impl std::ops::Deref for NodeRef<'_> {
+    type Target = Node;
+
+    #[inline]
+    fn deref(&self) -> &Node {
+        self.node
+    }
+}
+
+impl<'a> NodeRef<'a> {
+    #[inline]
+    pub fn inst(self) -> Inst<'a> {
+        self.input.module().inst_at(self.words.start as usize)
+    }
+
+    /// Its ID in its own object.
+    pub fn result(self) -> Id {
+        self.inst().result().unwrap_or(0)
+    }
+
+    #[inline]
+    pub fn key(self) -> &'a [u32] {
+        &self.input.unit.keys[self.node.key.range()]
+    }
+
+    #[inline]
+    fn ids(
+        self,
+        range: std::ops::Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + 'a {
+        let base = self.input.base;
+        self.input.unit.refs[range].iter().map(move |&local| NodeId(base + local))
+    }
+
+    /// Everything that it refers to, in its own object.
+    #[inline]
+    pub fn refs(self) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + 'a {
+        self.ids(self.node.refs.range())
+    }
+
+    /// Number `index` of [`Self::refs`].
+    #[inline]
+    pub fn reference(self, index: usize) -> Option<NodeId> {
+        self.input.unit.refs[self.node.refs.range()].get(index).map(|&local| self.input.node_id(local))
+    }
+
+    /// [`Self::refs`] without those of its decorations.
+    #[inline]
+    pub fn operands(self) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + 'a {
+        self.ids(self.node.refs.start as usize..self.operands_end as usize)
+    }
+
+    /// The node of the ID in word `index` of its instruction.
+    pub fn operand(self, index: usize) -> NodeRef<'a> {
+        self.input.node_of(self.inst().word(index))
+    }
+
+    /// The type of a function or a variable.
+    pub fn signature(self) -> NodeRef<'a> {
+        self.operand(if self.inst().op() == spvld_spv::spirv::Op::Function { 4 } else { 1 })
+    }
+
+    pub fn is_code(self) -> bool {
+        matches!(self.kind, Kind::Function | Kind::Variable)
+    }
+
+    pub fn place(self) -> Place {
+        self.input.place(self.words.start as usize)
+    }
+
+    pub fn label(self) -> String {
+        self.input.object().label(self.result())
+    }
+
+    /// For a type.
+    pub fn type_name(self) -> String {
+        self.input.object().type_name(self.result())
+    }
+}
+
+/// Which nodes became one, as a union-find forest whose roots are the nodes that the output holds.
+#[derive(Debug)]
+pub struct Classes(Vec<NodeId>);
+
+impl Classes {
+    pub fn new(graph: &Graph) -> Self {
+        Self((0..graph.node_count() as u32).map(NodeId).collect())
+    }
+
+    /// The node that stands for `node`.
+    #[inline]
+    pub fn of(&self, mut node: NodeId) -> NodeId {
+        node = self.0[node.index()];
+        while self.0[node.index()] != node {
+            node = self.0[node.index()];
+        }
+        node
+    }
+
+    #[inline]
+    pub fn is_representative(&self, node: NodeId) -> bool {
+        self.0[node.index()] == node
+    }
+
+    /// Lets the class of `into` stand for that of `node`.
+    #[inline]
+    pub fn fold(&mut self, node: NodeId, into: NodeId) {
+        let (root, into) = (self.compress(node), self.compress(into));
+        self.0[root.index()] = into;
+    }
+
+    /// Undoes [`Self::fold`] for a node that stands for no other.
+    pub fn detach(&mut self, node: NodeId) {
+        self.0[node.index()] = node;
+    }
+
+    /// Joins two classes under the earlier representative, so that a definition still precedes its uses.
+    pub fn unite(&mut self, a: NodeId, b: NodeId) {
+        let (a, b) = (self.compress(a), self.compress(b));
+        self.fold(a.max(b), a.min(b));
+    }
+
+    #[inline]
+    fn compress(&mut self, mut node: NodeId) -> NodeId {
+        let root = self.of(node);
+        while node != root {
+            node = std::mem::replace(&mut self.0[node.index()], root);
+        }
+        root
+    }
+
+    /// Makes every later look-up one step.
+    pub fn flatten(&mut self) {
+        (0..self.0.len() as u32).for_each(|node| _ = self.compress(NodeId(node)));
+    }
+}

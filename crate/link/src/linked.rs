@@ -1,0 +1,168 @@
+//! The result of a link, and the answers to "where did this come from?" and "where did that go?".
+
+use crate::compare::{Difference, Names, compare, decoration_difference};
+use crate::emit::Origin;
+use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
+use crate::live::{Liveness, Mark, Root};
+use crate::order::Numbering;
+use crate::steps::Step;
+use spvld_spv::{Action, At, Diagnostic, Id, Module, Object, Place, TypedNames};
+
+/// Every decision of a link.
+#[derive(Debug)]
+pub struct Plan {
+    pub graph: Graph,
+    pub classes: Classes,
+    pub live: Liveness,
+    pub numbering: Numbering,
+}
+
+impl Plan {
+    #[inline]
+    pub fn id(&self, node: NodeId) -> Id {
+        self.numbering.first_ids[node.index()]
+    }
+
+    /// For a module-level ID, or one in a function that is written.
+    #[inline]
+    pub fn output_id(&self, input: Input, id: Id) -> Id {
+        let ordinal = input.module().ordinal(id);
+        let slot = input.unit.slots[ordinal as usize];
+        let first = self.id(input.node_id(slot / 2));
+        if slot.is_multiple_of(2) { first } else { first + ordinal - input.node(slot / 2).ordinals.start }
+    }
+}
+
+/// An ID of one input: the input's index, and the ID as that input has it.
+pub type InputId = (usize, Id);
+
+/// Why the result holds something.
+#[derive(Clone, Debug)]
+pub struct Kept {
+    pub root: Root,
+    /// From the root to the thing asked about, each using the next.
+    pub path: Vec<InputId>,
+}
+
+/// A linked module.
+#[derive(Debug)]
+pub struct Linked {
+    pub(crate) words: Vec<u32>,
+    pub(crate) origins: Vec<Origin>,
+    pub(crate) plan: Plan,
+    pub(crate) warnings: Vec<Diagnostic>,
+    pub(crate) steps: Vec<Step>,
+}
+
+fn input_id(node: NodeRef) -> InputId {
+    (node.input.index, node.result())
+}
+
+impl Linked {
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The contents of a `.spv` file.
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.words)
+    }
+
+    pub fn into_words(self) -> Vec<u32> {
+        self.words
+    }
+
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
+    }
+
+    /// The result as an object, with the names that were typed for its IDs. Two IDs may have been typed alike.
+    pub fn to_object(&self, name: impl Into<String>) -> Object {
+        let mut object = Object::new(name, Module::from_words(self.words.clone()));
+        let mut typed = self.plan.graph.inputs().filter(|input| !input.object().typed_names.is_empty()).peekable();
+        if typed.peek().is_some() {
+            object.typed_names = TypedNames::new(self.plan.numbering.bound as usize);
+        }
+        for input in typed {
+            for id in input.module().def_offsets()[1..]
+                .iter()
+                .filter_map(|&offset| input.module().inst_at(offset as usize).result())
+            {
+                let output = self.output_id(input.index, id).filter(|&output| object.typed_names.get(output).is_none());
+                if let (Some(output), Some(name)) = (output, input.object().typed_names.get(id)) {
+                    object.typed_names.insert(output, name);
+                }
+            }
+        }
+        object
+    }
+
+    /// The node that is or holds an ID, and whether it only holds it.
+    fn find(&self, (object, id): InputId) -> Option<(NodeRef<'_>, bool)> {
+        let input = (object < self.plan.graph.inputs().len()).then(|| self.plan.graph.input(object))?;
+        let ordinal = Some(input.module().ordinal(id) as usize).filter(|&ordinal| ordinal != 0)?;
+        Some((input.node_of(id), input.unit.slots[ordinal] % 2 == 1))
+    }
+
+    /// What an input's ID became; `None` if it was dropped.
+    pub fn output_id(&self, object: usize, id: Id) -> Option<Id> {
+        let (node, is_local) = self.find((object, id))?;
+        let is_written = if is_local { self.plan.live.is_live(node.id) } else { self.plan.id(node.id) != 0 };
+        is_written.then(|| self.plan.output_id(node.input, id))
+    }
+
+    /// The input ID whose instruction stands for this one, whether or not that was then dropped. Often itself.
+    pub fn representative(&self, object: usize, id: Id) -> InputId {
+        match self.find((object, id)) {
+            Some((node, false)) => input_id(self.plan.graph.node(self.plan.classes.of(node.id))),
+            _ => (object, id),
+        }
+    }
+
+    /// The shortest chain of uses that keeps an ID; `None` if it was dropped. For an ID in a function, that function's.
+    pub fn why_kept(&self, object: usize, id: Id) -> Option<Kept> {
+        self.output_id(object, id)?;
+        let mut node = self.plan.classes.of(self.find((object, id))?.0.id);
+        let mut path = Vec::new();
+        loop {
+            path.push(input_id(self.plan.graph.node(node)));
+            match self.plan.live.mark(node) {
+                Mark::UsedBy(user) => node = user,
+                Mark::Root(root) => return Some(Kept { root, path: path.into_iter().rev().collect() }),
+                Mark::Dead => return None,
+            }
+        }
+    }
+
+    /// Why two module-level IDs did not merge. `None` if they did, or if only their identity keeps them apart.
+    pub fn difference(&self, a: InputId, b: InputId) -> Option<Difference> {
+        let ((a, false), (b, false)) = (self.find(a)?, self.find(b)?) else { return None };
+        let Plan { graph, classes, .. } = &self.plan;
+        let types = |pair| compare(graph, classes, pair, Names::Count).err();
+        let difference = match a.is_code() && b.is_code() {
+            true => types((a.signature(), b.signature())).or_else(|| decoration_difference((a, b), |_| true)),
+            false => types((a, b)),
+        };
+        difference.filter(|_| classes.of(a.id) != classes.of(b.id)).map(|difference| *difference)
+    }
+
+    /// Where word `offset` of the result came from; `None` for the header, and for what the link added by itself.
+    pub fn origin(&self, offset: usize) -> Option<Place> {
+        let run = self.origins[..self.origins.partition_point(|run| run.output as usize <= offset)].last()?;
+        let within = if run.is_copy { offset - run.output as usize } else { 0 };
+        (run.offset != 0).then(|| self.plan.graph.input(run.input.into()).place(run.offset as usize + within))
+    }
+
+    /// Moves a diagnostic about the result to the places in the inputs that it came from.
+    pub fn relocate(&self, diagnostic: &mut Diagnostic) {
+        diagnostic.fix.take_if(|fix| matches!(fix.action, Action::Replace { .. }));
+        diagnostic.labels.retain_mut(|label| {
+            let At::Word(offset) = label.place.at else { return false };
+            self.origin(offset).map(|place| label.place = place).is_some()
+        });
+    }
+}

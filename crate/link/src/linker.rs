@@ -1,0 +1,217 @@
+//! The incremental linker, and the link itself from first phase to last.
+
+use crate::emit::{Head, emit};
+use crate::entry_points::Entry;
+use crate::graph::{Classes, Graph, NodeId};
+use crate::header::{Features, Models};
+use crate::linked::Plan;
+use crate::live::{Liveness, Root, Roots};
+use crate::report::{Report, counted};
+use crate::steps::{Clock, Steps};
+use crate::symbols::SymbolTable;
+use crate::unit::{Linkage, Unit};
+use crate::{LinkError, Linked, Loaded, Options, Symbol, codes};
+use crate::{entry_points, header, intern, live, order, prepare, reach, signatures, undefined, variables};
+use hashbrown::HashSet;
+use spvld_spv::{Diagnostic, Object, Place, Section, limits};
+use std::sync::Arc;
+
+/// Holds loaded objects, so that after a change only the changed one is read again.
+///
+/// A link's bytes depend only on the objects, their order and the options.
+#[derive(Clone, Debug, Default)]
+pub struct Linker {
+    inputs: Vec<Loaded>,
+    clock: Option<Clock>,
+}
+
+impl Linker {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Times each [`Step`](crate::Step) with a clock that counts milliseconds.
+    pub fn with_clock(self, clock: fn() -> f64) -> Self {
+        Self { clock: Some(clock), ..self }
+    }
+
+    /// Appends an input, and returns its index.
+    pub fn add(&mut self, object: impl Into<Loaded>) -> usize {
+        self.inputs.push(object.into());
+        self.inputs.len() - 1
+    }
+
+    /// Puts `object` in place of input `index`, which is returned.
+    ///
+    /// # Panics
+    /// If there is no such input.
+    pub fn replace(&mut self, index: usize, object: impl Into<Loaded>) -> Loaded {
+        std::mem::replace(&mut self.inputs[index], object.into())
+    }
+
+    /// Takes out input `index`. Later inputs move up.
+    ///
+    /// # Panics
+    /// If there is no such input.
+    pub fn remove(&mut self, index: usize) -> Loaded {
+        self.inputs.remove(index)
+    }
+
+    /// The inputs, as diagnostics count them.
+    pub fn objects(&self) -> impl ExactSizeIterator<Item = &Arc<Object>> + Clone {
+        self.inputs.iter().map(Loaded::object)
+    }
+
+    /// Who defines and who imports each symbol. Works when the link does not, on the inputs that can be read.
+    pub fn symbols(&self, options: &Options) -> Vec<Symbol> {
+        let units = self.inputs.iter().take(limits::MAX_OBJECTS).map(|input| input.unit.clone().unwrap_or_default());
+        let mut units: Vec<_> = units.collect();
+        prepare::cut_placeholders(&mut units, options, &mut Report::default());
+        crate::symbol_list::list(&Graph::new(units))
+    }
+
+    pub fn link(&self, options: &Options) -> Result<Linked, LinkError> {
+        let (mut report, mut steps) = (Report::default(), Steps::new(self.clock));
+
+        let mut units = self.units(&mut report)?;
+        let version = header::choose_version(&units, options, &mut report);
+        let rewritten = prepare::prepare(&mut units, version, options, &mut report);
+        let graph = Graph::new(units);
+        let models = header::unite_models(&graph, options, &mut report);
+        steps.done(
+            "Prepare",
+            format!("{} at SPIR-V {version}, {rewritten} rewritten first", counted(self.inputs.len(), "object")),
+        );
+
+        let mut classes = Classes::new(&graph);
+        let table = SymbolTable::new(&graph);
+        table.redirect_uses(&graph, &mut classes);
+        signatures::report_duplicates(&graph, &table, &mut report);
+        let redirected = counted(table.redirects().count(), "declaration");
+        steps.done("Resolve", format!("{}, {redirected} redirected", counted(table.symbols.len(), "symbol")));
+
+        intern::intern(&graph, &mut classes);
+        intern::check_spec_ids(&graph, &classes, &mut report);
+        steps.done("Intern", intern::summary(&graph, &classes));
+
+        let bridges = signatures::match_signatures(&graph, &mut classes, &table, (models, options), &mut report);
+        steps
+            .done("Match", format!("{redirected} compared with their definitions, {} bridged by casts", bridges.len()));
+
+        let mut entries = entry_points::collect(&graph, &classes, &mut report);
+        reach::add_reached(&graph, &classes, &bridges, &mut entries, models, &mut report);
+        let shared = variables::share(&graph, &mut classes, &table, (&entries, models.is_kernel()), &mut report);
+        let added = entry_points::settle_interfaces(&graph, &classes, &mut entries, version, &mut report);
+        let summary = format!(
+            "{}, {} shared, {added} added to interfaces",
+            counted(entries.len(), "entry point"),
+            counted(shared, "variable")
+        );
+        steps.done("Interfaces", summary);
+
+        let is_runnable = !entries.is_empty()
+            || graph.inputs().any(|input| input.unit.directives(Section::Functions).next().is_some());
+        let exports = kept_exports(&table, options, is_runnable, &mut report);
+        let roots = Roots { symbols: &exports, everything: options.no_gc || !is_runnable && !options.create_library };
+        let live = live::mark(&graph, &classes, &table, &bridges, roots);
+        if !options.allow_partial_linkage {
+            undefined::report_undefined(&graph, &table, &live, &mut report);
+        }
+        entry_points::report_calls(&graph, &classes, (&entries, &table), &live, &mut report);
+        report.stop_on_errors()?;
+        steps.done("Mark", live.summary(&classes));
+
+        let order = order::order(&graph, &classes, &live, &bridges, &mut report);
+        let numbering = order::number(&graph, &classes, &order);
+        order::check_size(&graph, &order, &numbering, &mut report);
+        report.stop_on_errors()?;
+        steps.done(
+            "Order",
+            format!("sorted into the logical layout, {} numbered", counted(numbering.bound as usize - 1, "ID")),
+        );
+
+        let symbols = linkage_that_stays(&table, &exports, &entries, &live, models);
+        let features = Features::unite(&graph, version, models, !symbols.is_empty() || !is_runnable);
+        let plan = Plan { graph: graph.clone(), classes, live, numbering };
+        let (words, origins) = emit(&plan, &order, &Head { version, models, features, entries: &entries, symbols });
+        steps.done("Write", counted(words.len() * 4, "byte"));
+
+        if options.verify_ids {
+            verify_ids(&words, &mut report);
+            report.stop_on_errors()?;
+        }
+        Ok(Linked { words, origins, plan, warnings: report.into_warnings(), steps: steps.finish() })
+    }
+
+    /// Stops if any input cannot be read, since its missing symbols would only be noise.
+    fn units(&self, report: &mut Report) -> Result<Vec<Arc<Unit>>, LinkError> {
+        let bytes: usize = self.objects().map(|object| object.module.bytes().len()).sum();
+        if self.inputs.is_empty() {
+            report.push(Diagnostic::error(codes::NO_INPUT, "there is nothing to link"));
+        } else if self.inputs.len() > limits::MAX_OBJECTS || bytes > limits::MAX_INPUT_BYTES {
+            let (objects, mebibytes) = (limits::MAX_OBJECTS, limits::MAX_INPUT_BYTES >> 20);
+            report.push(Diagnostic::error(
+                spvld_spv::codes::LIMIT,
+                format!("a link takes at most {objects} objects and {mebibytes} MiB"),
+            ));
+        }
+        for (index, input) in self.inputs.iter().enumerate() {
+            if !report.is_full() {
+                report.extend(input.diagnostics(index));
+            }
+        }
+        report.stop_on_errors()?;
+        Ok(self.inputs.iter().filter_map(|input| input.unit.clone().ok()).collect())
+    }
+}
+
+impl<T: Into<Loaded>> FromIterator<T> for Linker {
+    fn from_iter<I: IntoIterator<Item = T>>(objects: I) -> Self {
+        Self { inputs: objects.into_iter().map(Into::into).collect(), clock: None }
+    }
+}
+
+/// The definitions that the result exports. With no entry point, they are all that it has to offer.
+fn kept_exports(table: &SymbolTable, options: &Options, is_runnable: bool, report: &mut Report) -> Vec<(NodeId, Root)> {
+    let mut exports = Vec::new();
+    for name in &options.keep {
+        match table.definition(name) {
+            Some(definition) => exports.push((definition.node, Root::Keep)),
+            None => {
+                report.push(Diagnostic::error(codes::UNMATCHED_OPTION, format!("--keep: no object exports `{name}`")))
+            }
+        }
+    }
+    if options.create_library || !is_runnable {
+        exports
+            .extend(table.chosen().filter(|chosen| chosen.linkage.defines()).map(|chosen| (chosen.node, Root::Export)));
+    }
+    exports
+}
+
+/// Only OpenCL imports its built-ins, and an entry point may not have linkage.
+fn linkage_that_stays(
+    table: &SymbolTable,
+    exports: &[(NodeId, Root)],
+    entries: &[Entry],
+    live: &Liveness,
+    models: Models,
+) -> HashSet<NodeId> {
+    let open = table.chosen().filter(|chosen| chosen.linkage == Linkage::Import);
+    let built_ins =
+        table.mentions.iter().copied().filter(|mention| mention.linkage == Linkage::BuiltIn && models.is_kernel());
+    let nodes = open.chain(built_ins).map(|mention| mention.node).chain(exports.iter().map(|export| export.0));
+    let mut symbols: HashSet<_> = nodes.filter(|&node| live.is_live(node)).collect();
+    for entry in entries.iter().filter(|entry| table.linkage_of(entry.function).is_some_and(Linkage::defines)) {
+        symbols.remove(&entry.function);
+    }
+    symbols
+}
+
+fn verify_ids(words: &[u32], report: &mut Report) {
+    let result = Object::new("the result", spvld_spv::Module::from_words(words.to_vec()));
+    for fault in result.module.faults().iter().chain(&result.module.undefined_ids()) {
+        let error = fault.diagnostic(&result, 0);
+        report.push(Diagnostic::error(error.code, format!("in the result, {}", error.message)).at(Place::whole(0), ""));
+    }
+}

@@ -1,0 +1,67 @@
+//! Brings an older object up to the version of the link.
+
+mod buffer_block;
+
+use super::rewrite;
+use crate::codes;
+use crate::report::Report;
+use crate::rewrite::Rewriter;
+use crate::unit::Unit;
+use spvld_spv::spirv::{Dim, Op};
+use spvld_spv::{Diagnostic, Inst, Version};
+use std::sync::Arc;
+
+pub fn upgrade(units: &mut [Arc<Unit>], version: Version, report: &mut Report) {
+    for index in 0..units.len() {
+        let unit = &units[index];
+        let from = if unit.object.version_is_open { Version::V1_0 } else { unit.module().version() };
+        let passes = |change: Version| from < change && change <= version;
+        if passes(Version::V1_4) && unit.has_buffer_block {
+            rewrite(units, index, report, |unit, copy| buffer_block::upgrade(unit, version, copy));
+        }
+        let unit = &units[index];
+        if (passes(Version::V1_4) || passes(Version::V1_6))
+            && unit.module().insts().any(|inst| is_outdated(unit, inst, version))
+        {
+            rewrite(units, index, report, |unit, copy| modernize(unit, version, copy));
+        }
+    }
+}
+
+fn cannot_upgrade(unit: &Unit, version: Version, why: &str) -> Diagnostic {
+    let message = format!("{} cannot be brought up to SPIR-V {version}: {why}", unit.object.name);
+    Diagnostic::error(codes::CANNOT_UPGRADE, message)
+}
+
+fn is_outdated(unit: &Unit, inst: Inst, version: Version) -> bool {
+    let is_buffer = |image: Inst| image.word(3) == Dim::DimBuffer as u32;
+    match inst.op() {
+        Op::AtomicCompareExchangeWeak => true,
+        _ if version < Version::V1_6 => false,
+        Op::LessOrGreater => true,
+        Op::BranchConditional => inst.word(2) == inst.word(3),
+        Op::TypeSampledImage => unit.module().def(inst.word(2)).is_some_and(is_buffer),
+        _ => false,
+    }
+}
+
+/// Replaces the instructions that a later version dropped with those that mean the same.
+fn modernize(unit: &Unit, version: Version, copy: &mut Rewriter) {
+    let mut previous = Op::Nop;
+    for inst in unit.module().insts() {
+        match inst.op() {
+            _ if !is_outdated(unit, inst, version) => _ = copy.keep(inst),
+            Op::AtomicCompareExchangeWeak => copy.add(inst, Op::AtomicCompareExchange, inst.tail(1)),
+            Op::LessOrGreater => copy.add(inst, Op::FOrdNotEqual, inst.tail(1)),
+            Op::BranchConditional if previous != Op::SelectionMerge => copy.add(inst, Op::Branch, &[inst.word(2)]),
+            Op::BranchConditional => {
+                copy.refuse(inst, cannot_upgrade(unit, version, "this OpBranchConditional has the same label twice"));
+            }
+            _ => copy.refuse(
+                inst,
+                cannot_upgrade(unit, version, "an OpTypeSampledImage of a Buffer image is gone from 1.6"),
+            ),
+        }
+        previous = inst.op();
+    }
+}

@@ -1,0 +1,63 @@
+//! The diagnostics of one link, and the error that carries them.
+
+use spvld_spv::limits::MAX_DIAGNOSTICS;
+use spvld_spv::{Action, Diagnostic};
+
+/// Why a link failed: every error that its failing phase found, with any warnings.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{}", .diagnostics.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n"))]
+pub struct LinkError {
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Default)]
+pub struct Report {
+    diagnostics: Vec<Diagnostic>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Report {
+    pub fn push(&mut self, diagnostic: Diagnostic) {
+        let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
+        *count += 1;
+        if *count <= MAX_DIAGNOSTICS {
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    pub fn extend(&mut self, diagnostics: Vec<Diagnostic>) {
+        diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+
+    /// Whether looking for more errors would be wasted.
+    pub fn is_full(&self) -> bool {
+        self.errors >= MAX_DIAGNOSTICS
+    }
+
+    pub fn stop_on_errors(&mut self) -> Result<(), LinkError> {
+        if self.errors == 0 { Ok(()) } else { Err(LinkError { diagnostics: std::mem::take(&mut self.diagnostics) }) }
+    }
+
+    pub fn into_warnings(self) -> Vec<Diagnostic> {
+        self.diagnostics
+    }
+}
+
+/// Offers a switch as the cure.
+pub fn offer(diagnostic: Diagnostic, flag: &'static str, purpose: &str) -> Diagnostic {
+    diagnostic.fix(format!("{purpose} with --{flag}"), Action::SetFlag { flag, value: None })
+}
+
+/// `1 type`, `2 types`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// The first few of `items`, and how many more there are.
+pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
+    const SHOWN: usize = 5;
+    let more = items.len().saturating_sub(SHOWN);
+    let shown = items.take(SHOWN).collect::<Vec<_>>().join(", ");
+    if more == 0 { shown } else { format!("{shown} and {more} more") }
+}
