@@ -192,9 +192,12 @@ fn literal_operands(module: &Module, inst: Inst) -> Vec<(Operand, String)> {
     literals
 }
 
+/// A decoration: its member and kind, its text, and its place.
+type Spelled = ((Option<u32>, u32), String, Place);
+
 /// The first decoration, among those that `counts`, that only one side has or that has another value on each.
 pub fn decoration_difference(pair @ (a, b): Pair, counts: impl Fn(Decoration) -> bool) -> Option<Box<Difference>> {
-    let spelled = |node: NodeRef| -> Vec<((Option<u32>, u32), String, Place)> {
+    let spelled = |node: NodeRef| -> Vec<Spelled> {
         let module = node.input.module();
         let spell = |decoration: Decorated| {
             let operands = literal_operands(module, decoration.inst).into_iter();
@@ -211,7 +214,7 @@ pub fn decoration_difference(pair @ (a, b): Pair, counts: impl Fn(Decoration) ->
     let at = (0..left.len().max(right.len()))
         .find(|&at| left.get(at).map(|d| (d.0, &d.1)) != right.get(at).map(|d| (d.0, &d.1)))?;
     let which = left.get(at).into_iter().chain(right.get(at)).map(|decoration| decoration.0).min()?;
-    let side = |decorations: &[((Option<u32>, u32), String, Place)], node: NodeRef| match decorations.get(at) {
+    let side = |decorations: &[Spelled], node: NodeRef| match decorations.get(at) {
         Some((found, text, place)) if *found == which => (text.clone(), place.clone()),
         _ => (format!("no {}", EnumId::DECORATION.name_of(which.1)), node.place()),
     };

@@ -112,11 +112,14 @@ fn agree<'a>(
     Some(chosen.1.word(index))
 }
 
-/// The capabilities and extensions of the result, each with the instruction that first declared it.
+/// The instruction that first declared something, unless the link added it.
+type Declared<'a> = Option<(Input<'a>, Inst<'a>)>;
+
+/// The capabilities and extensions of the result.
 #[derive(Default)]
 pub struct Features<'a> {
-    pub capabilities: Vec<(u32, Option<(Input<'a>, Inst<'a>)>)>,
-    pub extensions: Vec<(&'a [u8], Option<(Input<'a>, Inst<'a>)>)>,
+    pub capabilities: Vec<(u32, Declared<'a>)>,
+    pub extensions: Vec<(&'a [u8], Declared<'a>)>,
     /// Declared, or implied by one that is.
     enabled: HashSet<u32>,
     extension_names: HashSet<&'a [u8]>,
@@ -156,7 +159,7 @@ impl<'a> Features<'a> {
         features
     }
 
-    fn add_capability(&mut self, number: u32, from: Option<(Input<'a>, Inst<'a>)>) {
+    fn add_capability(&mut self, number: u32, from: Declared<'a>) {
         if self.capabilities.iter().any(|declared| declared.0 == number) {
             return;
         }
@@ -169,7 +172,7 @@ impl<'a> Features<'a> {
         }
     }
 
-    fn add_extension(&mut self, name: &'a [u8], from: Option<(Input<'a>, Inst<'a>)>) {
+    fn add_extension(&mut self, name: &'a [u8], from: Declared<'a>) {
         if self.extension_names.insert(name) {
             self.extensions.push((name, from));
         }

@@ -178,9 +178,9 @@ impl Sharing<'_> {
                 rivals.push(variable);
             }
         }
-        let claimants = |slot: Slot| claims[&slot].iter().partition(|&&variable| is_own(variable, slot));
-        let contests: Vec<(Slot, (Vec<NodeId>, Vec<NodeId>))> =
-            contested.into_iter().map(|slot| (slot, claimants(slot))).collect();
+        let claimants =
+            |slot: Slot| claims[&slot].iter().partition::<Vec<NodeId>, _>(|&&variable| is_own(variable, slot));
+        let contests: Vec<_> = contested.into_iter().map(|slot| (slot, claimants(slot))).collect();
         for (slot, (mut holders, newcomers)) in contests {
             for newcomer in newcomers {
                 let Err(conflict) = self.join(&holders, newcomer) else { continue };
