@@ -61,6 +61,18 @@ pub const FLAGS: &[Flag] = &[
 ];
 
 impl Options {
+    /// From command-line words that are each one piece, as share links hold them: `--no-gc`, `--keep=shade`.
+    pub fn from_args(args: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, String> {
+        let mut options = Self::default();
+        for arg in args {
+            let arg = arg.as_ref();
+            let flag = arg.strip_prefix("--").ok_or_else(|| format!("`{arg}` is not an option"))?;
+            let (name, value) = flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value)));
+            options.set(name, value)?;
+        }
+        Ok(options)
+    }
+
     /// Sets one of [`FLAGS`] by name. A flag that repeats adds to its list.
     pub fn set(&mut self, flag: &str, value: Option<&str>) -> Result<(), String> {
         match (flag, value) {

@@ -1,5 +1,6 @@
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
+use spvld_spv::Object;
 
 /// Everything that a link or a repro zip holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,6 +37,12 @@ impl Project {
         Self { made_by: env!("CARGO_PKG_VERSION").into(), inputs, flags, ..Self::default() }
     }
 
+    /// The modules in the inputs that are switched on.
+    pub fn objects(&self) -> Vec<Object> {
+        let enabled = self.inputs.iter().filter(|input| input.enabled);
+        enabled.flat_map(|input| spvld_spv::input::read(&input.name, &input.bytes)).collect()
+    }
+
     /// For each input, a name of its own that is safe to create in one folder: the input's name wherever that is.
     pub fn file_names(&self) -> Vec<String> {
         // In lower case, as some file systems compare; each with the last number that a namesake took.
@@ -58,11 +65,15 @@ impl Project {
     /// The flags as they read once the inputs are called `names`.
     pub fn flags_for(&self, names: &[String]) -> Vec<String> {
         const PREFIX: &str = "--rename-entry=";
-        let old = self.inputs.iter().map(|input| input.name.as_str());
-        let renamed: HashMap<_, _> = old.zip(names).rev().collect();
+        // A flag may name an input by the end of its path. Of several, the first with the very name counts.
+        let mut renamed = HashMap::new();
+        for (Input { name: old, .. }, new) in self.inputs.iter().zip(names).rev() {
+            renamed.extend(old.rmatch_indices(['/', '\\']).take(8).map(|(at, _)| (&old[at + 1..], new)));
+        }
+        renamed.extend(self.inputs.iter().map(|input| input.name.as_str()).zip(names).rev());
         let follow = |flag: &str| {
             let value = flag.strip_prefix(PREFIX)?;
-            let mut splits = value.rmatch_indices(':').map(|(at, _)| value.split_at(at));
+            let mut splits = value.rmatch_indices(':').take(8).map(|(at, _)| value.split_at(at));
             splits.find_map(|(file, rest)| Some(format!("{PREFIX}{}{rest}", renamed.get(file)?)))
         };
         self.flags.iter().map(|flag| follow(flag).unwrap_or_else(|| flag.clone())).collect()

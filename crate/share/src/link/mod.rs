@@ -11,14 +11,22 @@ use crate::{Error, Input, Project};
 use spvld_spv::limits::{MAX_LINK_BYTES, MAX_OBJECTS};
 use streams::{Reader, Streams};
 
-/// Past this many characters some chats and mail programs cut a link off, so a repro zip is offered too.
-pub const CHAT_LENGTH: usize = 2_000;
+/// Past this many characters some chats cut a link off.
+const CHAT_LENGTH: usize = 2_000;
 
 /// Past this many a link does not fit in a GitHub comment, which holds 65,536, beside the rest of a report.
 pub const ISSUE_LENGTH: usize = 60_000;
 
 /// Chromium opens no longer URL.
-pub const BROWSER_LENGTH: usize = 2 << 20;
+const BROWSER_LENGTH: usize = 2 << 20;
+
+/// A sentence on where a link of `length` characters will not arrive whole.
+pub fn length_warning(length: usize) -> Option<String> {
+    let limits =
+        [(BROWSER_LENGTH, "browsers open"), (ISSUE_LENGTH, "issue trackers carry"), (CHAT_LENGTH, "some chats carry")];
+    let (_, who) = limits.into_iter().find(|&(limit, _)| length > limit)?;
+    Some(format!("This link has {length} characters, more than {who}."))
+}
 
 // How an input's bytes are stored. Its kind byte is one of these, plus `SWITCHED_OFF`.
 const RAW: u8 = 0;

@@ -1,0 +1,72 @@
+//! `spvld link`.
+
+use super::check::Rules;
+use crate::failure::Outcome;
+use crate::link_flags::LinkFlags;
+use crate::output::{self, Staged};
+use crate::{inputs, progress, render};
+use spvld_link::{Linked, Linker, Loaded, Options};
+use spvld_spv::{Diagnostic, output::Form};
+use std::mem::ManuallyDrop;
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  spvld link main.spv lighting.spv -o shader.spv
+  spvld link --create-library noise.spv shapes.spv -o library.spv
+  spvld link --import square main.spv maths.spv -o shader.spv
+  spvld link --rename-entry b.spv:main=blur a.spv b.spv --emit c -o shaders.h
+
+The command lines of spirv-link work unchanged.")]
+pub struct Args {
+    #[arg(required = true, value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// [default: out.spv, out.spvasm or out.h]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The form of the output: spv, spvasm or c
+    #[arg(long, value_name = "FORM", default_value = "spv")]
+    emit: Form,
+    /// Run the structural checks on the result, and write nothing if it fails them
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    flags: LinkFlags,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let path = args.output.clone().unwrap_or_else(|| format!("out.{}", args.emit.extension()).into());
+    if args.emit == Form::Binary {
+        output::refuse_terminal(&path)?;
+    }
+    let inputs = progress::during("Reading", || inputs::load(&args.inputs, Loaded::new))?;
+    let options = args.flags.options(&inputs.flags)?;
+    // Ending the process frees these faster than their destructors would.
+    let linker = ManuallyDrop::new(Linker::from_iter(inputs.objects));
+    let linked = ManuallyDrop::new(progress::during("Linking", || linker.link(&options)));
+    let report = |diagnostics: &[Diagnostic]| render::report(diagnostics, linker.objects().map(AsRef::as_ref));
+    let linked = match &*linked {
+        Ok(linked) => linked,
+        Err(error) => return report(&error.diagnostics),
+    };
+    report(linked.warnings())?;
+    if args.check {
+        report(&progress::during("Checking", || check(linked, &options, &args.rules)))?;
+    }
+    let module = Staged::new(&path, |out| match args.emit {
+        Form::Binary => out.write_all(linked.bytes()),
+        form => out.write_all(&form.write(&linked.to_object(""), &path.to_string_lossy())),
+    })?;
+    module.commit()
+}
+
+fn check(linked: &Linked, options: &Options, rules: &Rules) -> Vec<Diagnostic> {
+    let is_link_input = options.create_library || options.allow_partial_linkage;
+    let options = spvld_check::Options { is_link_input, ..rules.options(options.target_env) };
+    let mut found = spvld_check::check(&linked.to_object("the result"), &options);
+    found.iter_mut().for_each(|diagnostic| linked.relocate(diagnostic));
+    found
+}

@@ -1,0 +1,4 @@
+pub mod check;
+pub mod link;
+pub mod share;
+pub mod text;

@@ -1,0 +1,124 @@
+//! Writes a file whole or not at all.
+
+use crate::failure::{Failure, Outcome};
+use std::fs;
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// As many links as Linux follows.
+const MAX_SYMLINKS: usize = 40;
+
+/// Output that is written, but has not yet taken the old file's place. Dropping it leaves the old file as it was.
+#[must_use]
+pub struct Staged(Option<(NamedTempFile, PathBuf)>);
+
+impl Staged {
+    /// `-` is standard output. That, a device or a pipe cannot be replaced, so it is written at once.
+    pub fn new(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome<Self> {
+        let staged = if path == "-" { stream(io::stdout().lock(), write).map(|()| None) } else { stage(path, write) };
+        staged.map(Self).map_err(|error| Failure::io("write", path, &error))
+    }
+
+    pub fn commit(self) -> Outcome {
+        let Some((file, path)) = self.0 else { return Ok(()) };
+        file.persist(&path).map(drop).map_err(|failed| Failure::io("write", &path, &failed.error))
+    }
+}
+
+pub fn write(path: &Path, bytes: &[u8]) -> Outcome {
+    Staged::new(path, |out| out.write_all(bytes))?.commit()
+}
+
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+    Staged::new(Path::new("-"), write)?.commit()
+}
+
+pub fn json(value: &impl serde::Serialize) -> impl FnOnce(&mut dyn Write) -> io::Result<()> {
+    move |out| {
+        // A buffer whose type is known here makes the many small writes cheap.
+        let mut out = BufWriter::new(out);
+        serde_json::to_writer_pretty(&mut out, value)?;
+        writeln!(out)?;
+        out.flush()
+    }
+}
+
+pub fn refuse_terminal(path: &Path) -> Outcome {
+    if path == "-" && io::stdout().is_terminal() {
+        return Err(Failure::Call(
+            "binary output would garble the terminal; name a file with -o, or use a pipe".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// A reader that has seen enough, such as `head`, is no error.
+fn stream(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, out);
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+fn stage(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+    let old = fs::metadata(path).ok();
+    let Some(target) = follow_symlinks(path)?.filter(|_| old.as_ref().is_none_or(fs::Metadata::is_file)) else {
+        return stream(fs::File::options().append(true).open(path)?, write).map(|()| None);
+    };
+    let file = beside(&target)?;
+    if let Some(old) = old {
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    stream(file.as_file(), write)?;
+    Ok(Some((file, target)))
+}
+
+/// The file that `path` leads to, which need not exist. `None` for a descriptor that is already open, as `/dev/stdout` is.
+fn follow_symlinks(path: &Path) -> io::Result<Option<PathBuf>> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_SYMLINKS {
+        if path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") {
+            return Ok(None);
+        }
+        let Ok(next) = path.read_link() else { return Ok(Some(path)) };
+        path = path.parent().unwrap_or(&path).join(next);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+/// Writes files with plain names into a folder. Unless forced, it first makes sure that no other work is replaced.
+pub fn fill_folder(folder: &Path, files: &[(&str, &[u8])], force: bool) -> Outcome {
+    fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))?;
+    let mut wanted = Vec::new();
+    for &(name, bytes) in files {
+        let path = folder.join(name);
+        match path.symlink_metadata() {
+            Ok(old) if old.is_file() && fs::read(&path).is_ok_and(|old| old == bytes) => {}
+            Ok(_) if !force => {
+                let advice = "name another folder, or pass --force to replace it";
+                return Err(Failure::Call(format!("{} exists and differs; {advice}", path.display())));
+            }
+            _ => wanted.push((path, bytes)),
+        }
+    }
+    for (path, bytes) in wanted {
+        // A symbolic link is replaced and not followed, since it may lead out of the folder.
+        let replace = || -> io::Result<_> {
+            let mut file = beside(&path)?;
+            file.write_all(bytes)?;
+            Ok(file.persist(&path)?)
+        };
+        replace().map_err(|error| Failure::io("write", &path, &error))?;
+    }
+    Ok(())
+}
+
+/// A temporary file in the folder of `path`, with the permissions of any new file and not those of a secret.
+fn beside(path: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new().prefix(".spvld-").make_in(path.parent().unwrap_or(path), |path| fs::File::create_new(path))
+}
