@@ -16,7 +16,7 @@ pub enum Rules {
 }
 
 /// What a struct member says of the matrices in it, however deep in arrays they are.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MatrixLayout {
     pub stride: Option<u32>,
     /// `None` with neither `RowMajor` nor `ColMajor`.

@@ -2,8 +2,10 @@
 //!
 //! Everything here takes invalid modules too, and then answers as far as it can.
 
+pub mod codes;
 mod constants;
 mod fold;
+pub mod interface;
 mod layout;
 mod locations;
 mod members;
@@ -12,6 +14,7 @@ mod scalar;
 mod types;
 
 pub use constants::{Constants, Value};
+pub use interface::{Interface, interface};
 pub use layout::{MatrixLayout, Rules, Vectors};
 pub use locations::{Cell, IoPart};
 pub use members::{IoDecorations, Member, members};

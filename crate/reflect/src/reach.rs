@@ -7,7 +7,7 @@ use spvld_spv::{FunctionSpan, Id, IdMap, Inst, Module};
 /// A summary this short is copied into its users', so that many entry points do not each walk one long call chain.
 const SHORT_SUMMARY: usize = 32;
 
-/// The graph of functions, module-level variables, and constants that can hold the address of either.
+/// The graph of functions, module-level variables, specialization constants, and the declarations that use any of them.
 pub struct Reach<'a> {
     module: &'a Module,
     /// The index in `nodes`, plus one.
@@ -19,22 +19,30 @@ pub struct Reach<'a> {
 struct Node {
     id: Id,
     function: Option<FunctionSpan>,
-    is_variable: bool,
+    /// A variable or a specialization constant.
+    is_sought: bool,
     uses: Vec<u32>,
-    /// Nodes from which the same variables are reached as from `uses`.
+    /// Nodes from which the same sought ones are reached as from `uses`.
     summary: Option<Vec<u32>>,
 }
 
 impl<'a> Reach<'a> {
     pub fn new(module: &'a Module) -> Self {
-        let globals = module.module_level().filter(|&inst| can_hold_address(inst));
-        let globals = globals.map(|inst| Node { id: inst.word(2), is_variable: inst.is_variable(), ..Node::default() });
-        let functions = module.functions().iter();
-        let functions = functions.map(|&span| Node { id: span.id, function: Some(span), ..Node::default() });
-        let mut reach = Self { module, index: module.id_map(), nodes: globals.chain(functions).collect() };
-        reach.nodes.iter().zip(1..).for_each(|(node, index)| reach.index.set(node.id, index));
-        for index in 0..reach.nodes.len() {
-            reach.nodes[index].uses = reach.find_uses(&reach.nodes[index]);
+        let mut reach = Self { module, index: module.id_map(), nodes: Vec::new() };
+        for &span in module.functions() {
+            reach.add(Node { id: span.id, function: Some(span), ..Node::default() });
+        }
+        for inst in module.module_level().filter(|inst| !inst.is_ext_inst()) {
+            let Some(id) = inst.result() else { continue };
+            let is_sought = inst.is_variable() || is_specializable(inst);
+            let uses = reach.find_uses(inst);
+            if is_sought || !uses.is_empty() {
+                reach.add(Node { id, is_sought, uses, ..Node::default() });
+            }
+        }
+        for (index, span) in module.functions().iter().enumerate() {
+            reach.nodes[index].uses =
+                reach.find_uses(Inst { words: &module.words()[span.range()], offset: span.start as usize });
         }
         reach.summarize();
         reach
@@ -42,13 +50,18 @@ impl<'a> Reach<'a> {
 
     /// The module-level variables that `function` or its callees use, in file order.
     pub fn variables(&self, function: Id) -> Vec<Inst<'a>> {
-        let reached = self.walk(function, |node| node.summary.as_deref().unwrap_or(&node.uses));
-        reached.filter(|node| node.is_variable).filter_map(|node| self.module.def(node.id)).collect()
+        self.globals([function]).filter(|inst| inst.is_variable()).collect()
+    }
+
+    /// The module-level variables and scalar specialization constants that `roots` are or reach, in file order.
+    pub fn globals(&self, roots: impl IntoIterator<Item = Id>) -> impl Iterator<Item = Inst<'a>> {
+        let reached = self.walk(roots, |node| node.summary.as_deref().unwrap_or(&node.uses));
+        reached.filter(|node| node.is_sought).filter_map(|node| self.module.def(node.id))
     }
 
     /// `function` and all that it calls, in file order.
     pub fn functions(&self, function: Id) -> Vec<FunctionSpan> {
-        self.walk(function, |node| &node.uses).filter_map(|node| node.function).collect()
+        self.walk([function], |node| &node.uses).filter_map(|node| node.function).collect()
     }
 
     /// The functions that `function` itself calls or takes the address of.
@@ -61,12 +74,18 @@ impl<'a> Reach<'a> {
         self.index.get(id).checked_sub(1)
     }
 
-    fn find_uses(&self, node: &Node) -> Vec<u32> {
-        let range = node.function.map(FunctionSpan::range).or_else(|| self.module.def(node.id).map(Inst::range));
+    fn add(&mut self, node: Node) {
+        self.index.set(node.id, self.nodes.len() as u32 + 1);
+        self.nodes.push(node);
+    }
+
+    /// `definition` is one instruction, or a whole function.
+    fn find_uses(&self, definition: Inst) -> Vec<u32> {
         let mut uses = Vec::new();
-        // Skipping to the operands leaves out the node's own result, and keeps a call of itself.
-        let operands = range.map_or(0..0, |range| range.start + 3..range.end);
-        self.module.for_each_id(operands, |at| uses.extend(self.node(self.module.words()[at])));
+        let result = definition.offset + definition.result_index().unwrap_or(0);
+        self.module.for_each_id(definition.range(), |at| {
+            uses.extend(self.node(self.module.words()[at]).filter(|_| at != result));
+        });
         uses.sort_unstable();
         uses.dedup();
         uses
@@ -89,7 +108,7 @@ impl<'a> Reach<'a> {
         let mut summary = Vec::new();
         for &index in &node.uses {
             match &self.nodes[index as usize] {
-                Node { summary: Some(short), is_variable: false, .. } if short.len() <= SHORT_SUMMARY => {
+                Node { summary: Some(short), is_sought: false, .. } if short.len() <= SHORT_SUMMARY => {
                     summary.extend(short)
                 }
                 _ => summary.push(index),
@@ -100,9 +119,14 @@ impl<'a> Reach<'a> {
         summary
     }
 
-    fn walk(&self, from: Id, edges: impl Fn(&Node) -> &[u32]) -> impl Iterator<Item = &Node> {
-        let mut reached: Vec<u32> = self.node(from).into_iter().collect();
-        let mut seen: HashSet<u32> = reached.iter().copied().collect();
+    fn walk(
+        &self,
+        roots: impl IntoIterator<Item = Id>,
+        edges: impl Fn(&Node) -> &[u32],
+    ) -> impl Iterator<Item = &Node> {
+        let mut seen = HashSet::new();
+        let mut reached: Vec<u32> =
+            roots.into_iter().filter_map(|id| self.node(id)).filter(|&node| seen.insert(node)).collect();
         let mut next = 0;
         while let Some(&node) = reached.get(next) {
             reached.extend(edges(&self.nodes[node as usize]).iter().filter(|&&used| seen.insert(used)));
@@ -113,10 +137,6 @@ impl<'a> Reach<'a> {
     }
 }
 
-fn can_hold_address(inst: Inst) -> bool {
-    let is_constant = matches!(
-        inst.op(),
-        Op::ConstantComposite | Op::SpecConstantComposite | Op::SpecConstantOp | Op::ConstantFunctionPointerINTEL
-    );
-    is_constant || inst.is_variable()
+pub(crate) fn is_specializable(inst: Inst) -> bool {
+    matches!(inst.op(), Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse)
 }

@@ -2,8 +2,10 @@
 
 use crate::layout::Extent;
 use crate::{Constants, Member, members};
+use foldhash::quality::FixedState;
 use spvld_spv::spirv::{Decoration, Op};
 use spvld_spv::{Id, IdMap, Inst, Module};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 pub struct Types<'a> {
     pub module: &'a Module,
@@ -19,6 +21,10 @@ pub(crate) struct Facts {
     pub innermost: Id,
     pub extent: Extent,
     pub locations: u32,
+    /// A hash of its structure, whatever its names and decorations.
+    pub shape: u64,
+    /// A hash of its structure with offsets and strides.
+    pub laid_out_shape: u64,
 }
 
 impl<'a> Types<'a> {
@@ -28,13 +34,37 @@ impl<'a> Types<'a> {
         for ty in module.module_level().filter(|inst| inst.result_index() == Some(1) && inst.is_type()) {
             let id = ty.word(1);
             let innermost = if is_array(ty) { types.innermost(ty.word(2)) } else { id };
-            let facts = Facts { innermost, extent: types.measure(ty), locations: types.count_locations(ty) };
+            let [shape, laid_out_shape] = types.hash_shapes(ty);
+            let facts = Facts {
+                innermost,
+                shape,
+                laid_out_shape,
+                extent: types.measure(ty),
+                locations: types.count_locations(ty),
+            };
             if types.index.get(id) == 0 {
                 types.index.set(id, types.facts.len() as u32);
                 types.facts.push(facts);
             }
         }
         types
+    }
+
+    fn hash_shapes(&self, ty: Inst) -> [u64; 2] {
+        let mut hashers = [FixedState::default().build_hasher(), FixedState::default().build_hasher()];
+        for (index, &word) in ty.words.iter().enumerate().filter(|&(index, _)| index != 1) {
+            let parts = match self.module.is_id(ty.offset + index).then(|| self.constants.scalar(word)) {
+                None => [word.into(); 2],
+                Some(Some(constant)) => [constant; 2],
+                Some(None) => [self.facts(word).shape, self.facts(word).laid_out_shape],
+            };
+            hashers.iter_mut().zip(parts).for_each(|(hasher, part)| hasher.write_u64(part));
+        }
+        if is_array(ty) {
+            self.array_stride(ty.word(1)).hash(&mut hashers[1]);
+        }
+        self.members(ty.word(1)).iter().for_each(|member| (member.offset, member.matrix).hash(&mut hashers[1]));
+        hashers.map(|hasher| hasher.finish())
     }
 
     pub(crate) fn facts(&self, ty: Id) -> Facts {

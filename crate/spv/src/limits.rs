@@ -35,3 +35,6 @@ pub const MAX_LOCATIONS: usize = 256;
 
 /// The length of a friendly name in disassembly. A longer one is cut; its `OpName` keeps all of it.
 pub const MAX_NAME_BYTES: usize = 256;
+
+/// The variables, members and locations that one module's interfaces list together. Later entry points list none.
+pub const MAX_INTERFACE_ITEMS: usize = 1 << 20;
