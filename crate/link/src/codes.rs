@@ -21,6 +21,10 @@ spvld_spv::codes! {
     "Declarations need each other in a circle, so none can come first.",
     "Announce a pointer in the circle with OpTypeForwardPointer, set one variable at run time, or drop faulty debug info with --strip-debug.";
 
+    FAULTY_DEBUG_INFO = "faulty-debug-info",
+    "An object's debug info refers forward where it may not. llvm-spirv writes this for recursive types.",
+    "Link with --strip-debug, or compile without -g.";
+
     MEMORY_MODEL_CONFLICT = "memory-model-conflict",
     "Two objects have different addressing or memory models.",
     "Compile all objects for the same target.";

@@ -1,14 +1,21 @@
 //! What the link must know about the debug info instruction sets.
 
-use crate::graph::{Input, NodeId, NodeRef};
+use crate::codes;
+use crate::graph::{Graph, Input, NodeId, NodeRef};
+use crate::report::{Report, offer};
 use crate::unit::Kind;
 use spvld_spv::spirv::Op;
+use spvld_spv::{Diagnostic, Module};
 
 /// The number of `DebugInfoNone`, in each of the sets.
 pub const NONE: u32 = 0;
 
 fn name(node: NodeRef) -> &'static str {
     node.input.module().debug_inst(node.inst()).map_or("", |entry| entry.name)
+}
+
+fn has_debug_info(module: &Module) -> bool {
+    module.extended_sets().filter_map(|id| module.extended_set(id)).any(|set| set.is_debug_info())
 }
 
 /// When a debug instruction stays although nothing refers to it.
@@ -44,6 +51,39 @@ pub fn stays(node: NodeRef) -> Stays {
 /// The object's `DebugInfoNone`, which stands in for code that went.
 pub fn none_of(input: Input) -> Option<NodeId> {
     input.nodes().find(|&node| node.kind == Kind::Debug && name(node) == "DebugInfoNone").map(|node| node.id)
+}
+
+/// Debug info that refers forward where it may not, in an object that is otherwise in order, is a compiler's fault.
+/// Sorting would not make it valid, since such records are seldom wrong in that way alone.
+pub fn report_faulty(graph: &Graph, report: &mut Report) {
+    for input in graph.inputs().filter(|input| has_debug_info(input.module())) {
+        let is_early = |user: NodeRef, operand: NodeRef| {
+            operand.id >= user.id && operand.kind != Kind::Function && !may_refer_forward(user, operand)
+        };
+        let early_operand =
+            |user: NodeRef<'_>| user.operands().find(|&operand| is_early(user, input.node_by_id(operand)));
+        let mut debug_nodes = input.nodes().filter(|node| node.kind == Kind::Debug);
+        let Some((user, operand)) = debug_nodes.find_map(|user| Some((user, graph.node(early_operand(user)?)))) else {
+            continue;
+        };
+        let mut others =
+            input.nodes().filter(|node| matches!(node.kind, Kind::Debug | Kind::Constant | Kind::Variable));
+        let is_shuffled = others.any(|node| {
+            node.operands().any(|id| id > node.id && !matches!(graph.node(id).kind, Kind::Debug | Kind::Function))
+        });
+        if !is_shuffled {
+            let message = format!(
+                "the debug info of {} is invalid: a {} refers forward to a {}",
+                input.name(),
+                name(user),
+                name(operand)
+            );
+            let error = Diagnostic::error(codes::FAULTY_DEBUG_INFO, message)
+                .at(user.place(), "")
+                .at(operand.place(), "defined later");
+            report.push(offer(error, "strip-debug", "drop the debug info"));
+        }
+    }
 }
 
 /// Whether `user` may come before its operand `operand`.

@@ -9,8 +9,8 @@ use crate::symbols::SymbolTable;
 use crate::unit::Kind;
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::limits::MAX_INSTRUCTION_WORDS;
-use spvld_spv::spirv::{Op, StorageClass};
-use spvld_spv::{Action, Diagnostic, EntryPoint, Place, Version};
+use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
+use spvld_spv::{Action, Diagnostic, EntryPoint, Place, Section, Version};
 
 pub struct Entry<'a> {
     pub input: Input<'a>,
@@ -18,11 +18,32 @@ pub struct Entry<'a> {
     pub function: NodeId,
     /// First every variable that it declares or reaches; after [`settle_interfaces`], those that it must list.
     pub variables: Vec<NodeId>,
+    /// How many of `variables` it declared itself.
+    pub listed: usize,
 }
 
 impl Entry<'_> {
     pub fn place(&self) -> Place {
         self.input.place(self.declared.0.offset)
+    }
+
+    /// The execution modes that the outputs which the link added require, and that it lacks.
+    pub fn missing_modes(&self, graph: &Graph) -> Vec<ExecutionMode> {
+        let mode_for = |&variable: &NodeId| {
+            let variable = graph.node(variable);
+            match BuiltIn::from_u32(
+                variable.input.module().decoration(variable.result(), Decoration::BuiltIn)?.value(),
+            )? {
+                BuiltIn::FragDepth => Some(ExecutionMode::DepthReplacing),
+                BuiltIn::FragStencilRefEXT => Some(ExecutionMode::StencilRefReplacingEXT),
+                _ => None,
+            }
+        };
+        let is_declared = |mode| {
+            let mut modes = self.input.unit.directives(Section::ExecutionModes);
+            modes.any(|inst| inst.tail(1) == [self.declared.function(), mode as u32])
+        };
+        self.variables[self.listed..].iter().filter_map(mode_for).filter(|&mode| !is_declared(mode)).collect()
     }
 
     /// Such as `Fragment entry point "main"`.
@@ -35,6 +56,7 @@ pub fn collect<'a>(graph: &'a Graph, classes: &Classes, report: &mut Report) -> 
     let entry = |input: Input<'a>, declared: EntryPoint<'a>| Entry {
         input,
         declared,
+        listed: declared.interface().len(),
         function: classes.of(input.node_of(declared.function()).id),
         variables: declared.interface().iter().map(|&id| classes.of(input.node_of(id).id)).collect(),
     };
@@ -89,7 +111,8 @@ pub fn settle_interfaces(
         let mut seen = HashSet::new();
         let settled = entry.variables.iter().map(|&variable| classes.of(variable)).enumerate();
         let settled: Vec<_> = settled.filter(|&(_, variable)| is_listed(variable) && seen.insert(variable)).collect();
-        added += settled.iter().filter(|(index, _)| *index >= entry.declared.interface().len()).count();
+        entry.listed = settled.partition_point(|&(index, _)| index < entry.listed);
+        added += settled.len() - entry.listed;
         entry.variables = settled.into_iter().map(|(_, variable)| variable).collect();
         if entry.declared.0.after_string(3) + entry.variables.len() > MAX_INSTRUCTION_WORDS {
             let message = format!(

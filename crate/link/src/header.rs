@@ -3,7 +3,7 @@
 use crate::graph::{Graph, Input};
 use crate::report::Report;
 use crate::unit::Unit;
-use crate::{Options, codes};
+use crate::{NewEntry, Options, codes};
 use hashbrown::HashSet;
 use spvld_spv::grammar::{EnumId, Requirements};
 use spvld_spv::spirv::{AddressingModel, Capability, MemoryModel, Op};
@@ -16,7 +16,7 @@ pub fn choose_version(units: &[Arc<Unit>], options: &Options, report: &mut Repor
     let assumed =
         || options.target_env.map(|env| env.version).or(units.iter().map(|unit| unit.module().version()).max());
     let floor = stated.or_else(assumed).unwrap_or(Version::LATEST);
-    let mut version = floor;
+    let mut version = options.entries.iter().map(NewEntry::first_version).fold(floor, Version::max);
     for (index, unit) in units.iter().enumerate() {
         let own = if unit.object.version_is_open { needed_version(unit) } else { unit.module().version() };
         version = version.max(own);

@@ -15,6 +15,7 @@ mod live;
 mod loaded;
 mod options;
 mod order;
+mod overlaps;
 mod parallel;
 mod prepare;
 mod reach;

@@ -11,7 +11,9 @@ use crate::steps::{Clock, Steps};
 use crate::symbols::SymbolTable;
 use crate::unit::{Linkage, Unit};
 use crate::{LinkError, Linked, Loaded, Options, Symbol, codes};
-use crate::{entry_points, header, intern, live, order, prepare, reach, signatures, undefined, variables};
+use crate::{
+    debug_info, entry_points, header, intern, live, order, overlaps, prepare, reach, signatures, undefined, variables,
+};
 use hashbrown::HashSet;
 use spvld_spv::{Diagnostic, Object, Place, Section, limits};
 use std::sync::Arc;
@@ -78,6 +80,7 @@ impl Linker {
         let rewritten = prepare::prepare(&mut units, version, options, &mut report);
         let graph = Graph::new(units);
         let models = header::unite_models(&graph, options, &mut report);
+        debug_info::report_faulty(&graph, &mut report);
         steps.done(
             "Prepare",
             format!("{} at SPIR-V {version}, {rewritten} rewritten first", counted(self.inputs.len(), "object")),
@@ -102,6 +105,9 @@ impl Linker {
         reach::add_reached(&graph, &classes, &bridges, &mut entries, models, &mut report);
         let shared = variables::share(&graph, &mut classes, &table, (&entries, models.is_kernel()), &mut report);
         let added = entry_points::settle_interfaces(&graph, &classes, &mut entries, version, &mut report);
+        if !report.has(codes::SLOT_CONFLICT) {
+            overlaps::report_overlaps(&graph, &entries, &mut report);
+        }
         let summary = format!(
             "{}, {} shared, {added} added to interfaces",
             counted(entries.len(), "entry point"),

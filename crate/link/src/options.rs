@@ -1,8 +1,8 @@
 //! The options of a link, and the one table that names them for the CLI, the page and share links.
 
-use spvld_spv::TargetEnv;
 use spvld_spv::grammar::EnumId;
 use spvld_spv::spirv::ExecutionModel;
+use spvld_spv::{TargetEnv, Version};
 use std::{fmt, str::FromStr};
 
 /// How to link. The default makes a finished module and drops dead code. [`FLAGS`] describes each field.
@@ -169,6 +169,14 @@ fn split_last_colon(text: &str) -> Option<(&str, &str)> {
 pub(crate) fn has_workgroups(model: u32) -> bool {
     use ExecutionModel::{GLCompute, Kernel, MeshEXT, MeshNV, TaskEXT, TaskNV};
     matches!(ExecutionModel::from_u32(model), Some(GLCompute | Kernel | TaskNV | MeshNV | TaskEXT | MeshEXT))
+}
+
+impl NewEntry {
+    /// The extensions for mesh shading and ray tracing need SPIR-V 1.4.
+    pub(crate) fn first_version(&self) -> Version {
+        let is_in_core = self.stage as u32 <= ExecutionModel::Kernel as u32;
+        if is_in_core { Version::V1_0 } else { Version::V1_4 }
+    }
 }
 
 impl FromStr for NewEntry {

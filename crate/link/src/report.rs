@@ -1,7 +1,7 @@
 //! The diagnostics of one link, and the error that carries them.
 
 use spvld_spv::limits::MAX_DIAGNOSTICS;
-use spvld_spv::{Action, Diagnostic};
+use spvld_spv::{Action, Code, Diagnostic};
 
 /// Why a link failed: every error that its failing phase found, with any warnings.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -28,6 +28,10 @@ impl Report {
 
     pub fn extend(&mut self, diagnostics: Vec<Diagnostic>) {
         diagnostics.into_iter().for_each(|diagnostic| self.push(diagnostic));
+    }
+
+    pub fn has(&self, code: &Code) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
     }
 
     /// Whether looking for more errors would be wasted.

@@ -160,7 +160,7 @@ impl Sharing<'_> {
     }
 
     fn merge_within(&mut self, entry: &Entry, is_kernel: bool, report: &mut Report) {
-        let declared: HashSet<_> = entry.variables[..entry.declared.interface().len()].iter().collect();
+        let declared: HashSet<_> = entry.variables[..entry.listed].iter().collect();
         // What the entry point's own object had together is as its compiler meant it.
         let is_own = |variable: NodeId, slot| {
             let needs_no_listing = matches!(slot, Slot::Descriptor { .. } | Slot::Only { .. });

@@ -76,6 +76,15 @@ fn write_head(out: &mut Writer, order: &Order, head: &Head) {
     }
     write_directives(out, Section::EntryPoints, Some(Op::EntryPoint));
     write_directives(out, Section::ExecutionModes, None);
+    for entry in head.entries {
+        for mode in entry.missing_modes(&plan.graph) {
+            out.add(
+                Some((entry.input, entry.declared.0)).into(),
+                Op::ExecutionMode,
+                &[plan.id(entry.function), mode as u32],
+            );
+        }
+    }
     order.strings.iter().for_each(|&node| write_node(out, plan.graph.node(node)));
     write_directives(out, Section::Sources, None);
 }

@@ -4,10 +4,10 @@ use super::rewrite;
 use crate::options::{NewEntry, Rename, has_workgroups};
 use crate::report::{Report, listed};
 use crate::rewrite::Rewriter;
-use crate::unit::{Linkage, Unit};
+use crate::unit::{Kind, Linkage, Node, Unit};
 use crate::{Options, codes};
 use spvld_spv::spirv::{ExecutionMode as Mode, ExecutionModel as Stage, Op};
-use spvld_spv::{Diagnostic, Inst, string_words};
+use spvld_spv::{Diagnostic, Id, Inst, string_words};
 use std::sync::Arc;
 
 pub fn rename(units: &mut [Arc<Unit>], options: &Options, report: &mut Report) {
@@ -84,11 +84,16 @@ pub fn add(units: &mut [Arc<Unit>], options: &Options, report: &mut Report) {
             continue;
         };
         let is_kernel_link = units.iter().any(|unit| unit.is_kernel());
+        let is_shared = has_other_roles(units, index, offset, &entry.symbol, options);
         rewrite(units, index, report, |unit, copy| {
             let function = unit.module().inst_at(offset);
             match objection(unit, function, entry.stage, is_kernel_link) {
                 Some(why) => copy.refuse(function, unsuitable(&why)),
-                None => declare(unit, function, entry, copy),
+                None => {
+                    unit.module().insts().for_each(|inst| _ = copy.keep(inst));
+                    let id = if is_shared { wrap(unit, function, copy) } else { function.word(2) };
+                    declare(id, function, entry, copy);
+                }
             }
         });
     }
@@ -121,8 +126,45 @@ fn objection(unit: &Unit, function: Inst, stage: Stage, is_kernel_link: bool) ->
     }
 }
 
-fn declare(unit: &Unit, function: Inst, entry: &NewEntry, copy: &mut Rewriter) {
-    let id = function.word(2);
+/// An entry point may not be called or exported, and its execution modes hold for every stage that it serves.
+fn has_other_roles(units: &[Arc<Unit>], index: usize, offset: usize, name: &str, options: &Options) -> bool {
+    let own = &units[index];
+    let node = own.node_of(own.module().inst_at(offset).word(2));
+    let mentions = units.iter().flat_map(|unit| unit.symbols.iter().map(|symbol| unit.symbol_name(symbol)));
+    let is_caller = |(at, user): (usize, &Node)| {
+        user.kind == Kind::Function && at != node as usize && own.refs[user.refs.range()].contains(&node)
+    };
+    options.create_library
+        || options.keep.iter().any(|kept| kept == name)
+        || options.entries.iter().filter(|entry| entry.symbol == name).count() > 1
+        || mentions.filter(|&mention| mention == name.as_bytes()).count() > 1
+        || own.nodes.iter().enumerate().any(is_caller)
+}
+
+/// Adds a function that only calls `function`, and returns its ID.
+fn wrap(unit: &Unit, function: Inst, copy: &mut Rewriter) -> Id {
+    let (module, void) = (unit.module(), function.word(1));
+    let [wrapper, label, result] = [(); 3].map(|()| copy.fresh_id());
+    let mut call = vec![void, result, function.word(2)];
+    copy.keep(function)[2..4].copy_from_slice(&[wrapper, 0]);
+    let header = module.insts_in(function.offset..module.readable_end()).take_while(|inst| inst.op() != Op::Label);
+    let parameters = header.filter(|inst| inst.op() == Op::FunctionParameter);
+    for parameter in parameters.clone() {
+        let id = copy.fresh_id();
+        copy.keep(parameter)[2] = id;
+        call.push(id);
+    }
+    copy.add(function, Op::Label, &[label]);
+    copy.add(function, Op::FunctionCall, &call);
+    copy.add(function, Op::Return, &[]);
+    copy.add(function, Op::FunctionEnd, &[]);
+    for (parameter, &id) in parameters.zip(&call[3..]) {
+        module.decorations(parameter.word(2)).for_each(|decoration| copy.keep(decoration.inst)[1] = id);
+    }
+    wrapper
+}
+
+fn declare(id: Id, function: Inst, entry: &NewEntry, copy: &mut Rewriter) {
     let operands: Vec<_> = [entry.stage as u32, id].into_iter().chain(string_words(entry.symbol.as_bytes())).collect();
     copy.add(function, Op::EntryPoint, &operands);
     let mut add_mode = |mode: Mode, arguments: &[u32]| {
@@ -133,7 +175,6 @@ fn declare(unit: &Unit, function: Inst, entry: &NewEntry, copy: &mut Rewriter) {
     if let Some(size) = entry.workgroup_size.or(needs_size.then_some([1; 3])) {
         add_mode(Mode::LocalSize, &size);
     }
-    unit.module().insts().for_each(|inst| _ = copy.keep(inst));
 }
 
 /// The plainest choice of each mode that a stage cannot do without: one triangle in, one out.

@@ -1,6 +1,7 @@
 //! Brings an older object up to the version of the link.
 
 mod buffer_block;
+mod local_layout;
 
 use super::rewrite;
 use crate::codes;
@@ -18,6 +19,9 @@ pub fn upgrade(units: &mut [Arc<Unit>], version: Version, report: &mut Report) {
         let passes = |change: Version| from < change && change <= version;
         if passes(Version::V1_4) && unit.has_buffer_block {
             rewrite(units, index, report, |unit, copy| buffer_block::upgrade(unit, version, copy));
+        }
+        if passes(Version::V1_5) && local_layout::is_needed(&units[index]) {
+            rewrite(units, index, report, |unit, copy| local_layout::upgrade(unit, version, copy));
         }
         let unit = &units[index];
         if (passes(Version::V1_4) || passes(Version::V1_6))
