@@ -1,0 +1,161 @@
+//! Runs each `expect.txt` under `tests/data`. Adding a case is adding a folder; `tests/data/cases/README.md` has the format.
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use spvld_link::{Diagnostic, Linked, Linker, Object, Options};
+use spvld_spv::{Action, dis, input};
+use spvld_tests::{data, files_in, lavapipe, oracle, read};
+use std::path::{Path, PathBuf};
+
+fn main() {
+    let folders = files_in(data("cases")).into_iter().chain(files_in(data("objects/awkward")));
+    let trials = folders.filter(|folder| folder.join("expect.txt").exists()).flat_map(trials_of).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn trials_of(folder: PathBuf) -> Vec<Trial> {
+    let text = String::from_utf8(read(folder.join("expect.txt"))).unwrap();
+    let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    let trial = |lines: &[&str]| {
+        let name = format!("{}: {}", folder.file_name().unwrap().display(), lines[0]);
+        let (folder, lines) = (folder.clone(), lines.iter().map(ToString::to_string).collect::<Vec<_>>());
+        Trial::test(name, move || run(&folder, &lines[0], &lines[1..]))
+    };
+    lines.chunk_by(|_, next| !next.starts_with("link ")).map(trial).collect()
+}
+
+struct Outcome {
+    linker: Linker,
+    options: Options,
+    linked: Option<Linked>,
+    diagnostics: Vec<Diagnostic>,
+    lines: Vec<String>,
+}
+
+fn link(linker: Linker, options: Options) -> Outcome {
+    let (diagnostics, linked) = match linker.link(&options) {
+        Ok(linked) => (linked.warnings().to_vec(), Some(linked)),
+        Err(error) => (error.diagnostics, None),
+    };
+    let style = dis::Options { no_indent: true, ..Default::default() };
+    let text = linked.as_ref().map(|linked| dis::disassemble(&linked.to_object("out"), style)).unwrap_or_default();
+    Outcome { linker, options, linked, diagnostics, lines: text.lines().map(String::from).collect() }
+}
+
+fn run(folder: &Path, command: &str, expectations: &[String]) -> Result<(), Failed> {
+    let (mut linker, mut options) = (Linker::new(), Options::default());
+    for word in command.split_whitespace().skip(1) {
+        match word
+            .strip_prefix("--")
+            .map(|flag| flag.split_once('=').map_or((flag, None), |(flag, value)| (flag, Some(value))))
+        {
+            Some((flag, value)) => options.set(flag, value)?,
+            None => {
+                let file = ["spvasm", "spv"]
+                    .map(|ending| format!("{word}.{ending}"))
+                    .into_iter()
+                    .find(|file| folder.join(file).exists());
+                let file = file.ok_or(format!("no input {word}"))?;
+                input::read(&file, &read(folder.join(&file))).into_iter().for_each(|object| _ = linker.add(object));
+            }
+        }
+    }
+    let mut outcome = link(linker, options);
+    for part in expectations.split(|line| line == "fix") {
+        let verdict = outcome.meets(part);
+        let shown: Vec<_> = outcome.diagnostics.iter().map(|diagnostic| outcome.render(diagnostic)).collect();
+        verdict.map_err(|why| format!("{why}\n\n{}\n{}", shown.join("\n"), outcome.lines.join("\n")))?;
+        outcome = outcome.fixed()?;
+    }
+    Ok(())
+}
+
+/// Whether `text` is `pattern`, in which `*` stands for anything.
+fn matches(pattern: &str, text: &str) -> bool {
+    match pattern.split_once('*') {
+        None => pattern == text,
+        Some((start, rest)) => text
+            .strip_prefix(start)
+            .is_some_and(|text| (0..=text.len()).any(|at| text.get(at..).is_some_and(|text| matches(rest, text)))),
+    }
+}
+
+impl Outcome {
+    fn meets(&self, expectations: &[String]) -> Result<(), String> {
+        let stated =
+            |verbs: &[&str]| expectations.iter().filter(|line| verbs.iter().any(|verb| line.starts_with(verb))).count();
+        if stated(&["error ", "warning "]) != self.diagnostics.len()
+            || (stated(&["valid "]) > 0) != self.linked.is_some()
+        {
+            return Err("every diagnostic must be expected, and every result must be validated".into());
+        }
+        expectations.iter().try_for_each(|line| self.check(line).map_err(|why| format!("`{line}`: {why}")))
+    }
+
+    fn check(&self, expectation: &str) -> Result<(), String> {
+        let (verb, rest) = expectation.split_once(' ').ok_or("no argument")?;
+        let require = |holds: bool| holds.then_some(()).ok_or("does not hold".to_owned());
+        let linked = || self.linked.as_ref().ok_or("the link failed");
+        match verb {
+            "valid" => oracle::validate(linked()?.bytes(), rest).and_then(|()| self.is_settled(linked()?)),
+            "has" => require(self.count(rest) > 0),
+            "lacks" => require(self.count(rest) == 0),
+            "count" => rest
+                .split_once(' ')
+                .map_or(Err("no pattern".into()), |(count, pattern)| require(self.count(pattern).to_string() == count)),
+            "runs" => {
+                let numbers: Vec<u32> = rest.split(' ').map(|number| number.parse().unwrap()).collect();
+                let result = lavapipe::run_compute(linked()?.bytes(), numbers.len(), &[]);
+                require(result == numbers).map_err(|_| format!("gave {result:?}"))
+            }
+            "error" | "warning" => {
+                let (code, phrases) = rest.split_once(": ").unwrap_or((rest, ""));
+                let mut texts = self.diagnostics.iter().map(|diagnostic| self.render(diagnostic));
+                require(texts.any(|text| {
+                    text.starts_with(&format!("{verb}[{code}]"))
+                        && phrases.split(" | ").all(|phrase| text.contains(phrase))
+                }))
+            }
+            _ => Err("unknown expectation".into()),
+        }
+    }
+
+    /// How often the lines of `pattern`, which ` / ` separates, follow each other in the result.
+    fn count(&self, pattern: &str) -> usize {
+        let patterns: Vec<_> = pattern.split(" / ").collect();
+        self.lines
+            .windows(patterns.len())
+            .filter(|lines| patterns.iter().zip(*lines).all(|(pattern, line)| matches(pattern, line)))
+            .count()
+    }
+
+    /// IDs are dense, and linking the result again changes nothing.
+    fn is_settled(&self, linked: &Linked) -> Result<(), String> {
+        let result = Object::new("out", linked.to_object("out").module);
+        if result.module.def_offsets().len() != result.module.bound() as usize {
+            return Err("the IDs have gaps".into());
+        }
+        let options = Options { imports: vec![], entries: vec![], renames: vec![], ..self.options.clone() };
+        let again = Linker::from_iter([result]).link(&options).map_err(|error| error.to_string())?;
+        let text = || dis::disassemble(&again.to_object("again"), dis::Options::default());
+        if again.words() == linked.words() { Ok(()) } else { Err(format!("linking it again gives\n{}", text())) }
+    }
+
+    fn render(&self, diagnostic: &Diagnostic) -> String {
+        let labels = diagnostic.labels.iter().map(|label| {
+            let object = self.linker.objects().nth(label.place.object).unwrap();
+            let line = object.line_column(&label.place.at).map(|at| format!(":{}", at.line)).unwrap_or_default();
+            format!("\n  {}{line} {}", object.name, label.message)
+        });
+        diagnostic.to_string() + &labels.collect::<String>()
+    }
+
+    /// The same link with every offered option set.
+    fn fixed(mut self) -> Result<Self, String> {
+        for fix in self.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref()) {
+            if let Action::SetFlag { flag, value } = &fix.action {
+                self.options.set(flag, value.as_deref())?;
+            }
+        }
+        Ok(link(self.linker, self.options))
+    }
+}
