@@ -30,6 +30,18 @@ pub const MAX_GROUP_WORDS: u64 = 1 << 24;
 /// The parts of the composites that folding one module's specialization constants builds. Later ones stay unknown.
 pub const MAX_FOLDED_PARTS: usize = 1 << 20;
 
+/// How deep types, constants and control flow nest in what naga is given, since it recurses.
+pub const MAX_NAGA_NESTING: usize = 255;
+
+/// An entry point's functions times its constants and variables: naga builds an expression for each pair.
+pub const MAX_NAGA_EXPRESSIONS: usize = 8_000_000;
+
+/// The time that naga gets for one module.
+pub const NAGA_SECONDS: u64 = 4;
+
+/// The size of one buffer that the page's Run view supplies.
+pub const MAX_RUN_BUFFER_BYTES: u32 = 1 << 20;
+
 /// The locations of one input or output that are compared and drawn. Devices offer 16 to 64.
 pub const MAX_LOCATIONS: usize = 256;
 

@@ -1,6 +1,7 @@
 //! Interfaces as `spvld inspect` prints them.
 
 use super::model::*;
+use spvld_spv::printable;
 use std::fmt::{Display, Formatter, Result};
 
 type Row = Vec<String>;
@@ -139,9 +140,4 @@ fn table(f: &mut Formatter, title: &str, rows: impl Iterator<Item = Row>) -> Res
         let line: String = row.iter().zip(&widths).map(|(cell, &width)| format!("  {cell:width$}")).collect();
         writeln!(f, "  {}", line.trim_end())
     })
-}
-
-/// A name must not move the cursor or start a line.
-fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

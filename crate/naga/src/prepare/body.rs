@@ -1,0 +1,108 @@
+//! Functions, instruction by instruction, and their control flow.
+
+use super::draft::Draft;
+use super::selection::is_debug;
+use super::{DEFAULT_CASE, Role};
+use crate::failure::Result;
+use spvld_spv::spirv::Op;
+use spvld_spv::{FunctionSpan, Id, Inst};
+
+impl<'a> Draft<'a> {
+    pub fn function(&mut self, span: FunctionSpan) -> Result<()> {
+        let module = self.module;
+        let mut merge = 0;
+        for inst in module.insts_in(span.range()).filter(|&inst| !is_debug(module, inst)) {
+            self.origin = inst.offset;
+            match inst.op() {
+                Op::Label => self.block = inst.offset,
+                Op::SelectionMerge => merge = inst.word(1),
+                Op::Function | Op::FunctionParameter | Op::Variable => self.name_like(inst.word(2), inst.word(2)),
+                _ => {}
+            }
+            let is_rewritten = self.rewrite_control(inst, merge)?
+                || self.rewrite_handle(inst)?
+                || self.rewrite_image(inst)?
+                || self.rewrite_pointer(inst)?
+                || self.rewrite_composite(inst)?
+                || self.rewrite_integer(inst);
+            if !is_rewritten {
+                self.copy_code(inst)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn copy_code(&mut self, inst: Inst<'a>) -> Result<()> {
+        let words = self.usable_words(inst)?;
+        self.code
+            .copy(Inst { words: &words, ..inst }, if words == inst.words { Role::Verbatim } else { Role::Rewritten });
+        Ok(())
+    }
+
+    /// The words of `inst`, with each operand in a form that naga can use here.
+    pub fn usable_words(&mut self, inst: Inst<'a>) -> Result<Vec<u32>> {
+        let mut words = inst.words.to_vec();
+        for (index, id) in self.module.uses(inst) {
+            words[index] = self.usable(id, inst)?;
+        }
+        Ok(words)
+    }
+
+    pub fn usable(&mut self, id: Id, user: Inst) -> Result<Id> {
+        if self.handles.contains_key(&id) {
+            return Err(self.unsupported(format!("naga cannot follow an image or a sampler through {}", user.name())));
+        }
+        if user.op() == Op::Phi { Ok(id) } else { self.usable_pointer(id, user) }
+    }
+
+    fn rewrite_control(&mut self, inst: Inst, merge: Id) -> Result<bool> {
+        match inst.op() {
+            Op::TerminateInvocation => self.emit(Op::Kill, &[]),
+            Op::DemoteToHelperInvocation => self.discard(),
+            Op::Switch => self.switch(inst, merge)?,
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// naga's kill is WGSL's `discard`, which demotes. In a function of its own it ends no block of the caller's.
+    fn discard(&mut self) {
+        let [void, signature] = self.entry_signature();
+        let function = self.discard_function.unwrap_or_else(|| {
+            let (function, label) = (self.fresh(), self.fresh());
+            self.name(function, "demote");
+            self.helpers.push(self.origin, Op::Function, &[void, function, 0, signature]);
+            self.helpers.push(self.origin, Op::Label, &[label]);
+            self.helpers.push(self.origin, Op::Kill, &[]);
+            self.helpers.push(self.origin, Op::FunctionEnd, &[]);
+            function
+        });
+        self.discard_function = Some(function);
+        self.value(Op::FunctionCall, void, &[function]);
+    }
+
+    /// The void type, and that of a function with no parameters.
+    pub fn entry_signature(&self) -> [Id; 2] {
+        self.module.def(self.entry.function()).map_or([0; 2], |function| [function.word(1), function.word(4)])
+    }
+
+    /// Makes the default a case, so that it can fall through and be fallen into.
+    fn switch(&mut self, inst: Inst, merge: Id) -> Result<()> {
+        let (selector, default) = (inst.word(1), inst.word(2));
+        if self.numeric(self.type_of(selector)).is_none_or(|ty| ty.scalar.width != 32) {
+            return Err(self.unsupported("naga switches only on 32-bit integers"));
+        }
+        let mut cases = inst.tail(3).as_chunks::<2>().0.to_vec();
+        if cases.iter().any(|&[value, _]| value == DEFAULT_CASE as u32) {
+            return Err(self.unsupported(format!("the copy for naga reserves the case value {DEFAULT_CASE}")));
+        }
+        if default != merge {
+            let is_before = |&[_, label]: &[u32; 2]| {
+                label != merge && self.module.def_offset(label) <= self.module.def_offset(default)
+            };
+            cases.insert(cases.iter().rposition(is_before).map_or(0, |last| last + 1), [DEFAULT_CASE as u32, default]);
+        }
+        self.emit(Op::Switch, &[&[selector, merge], cases.as_flattened()].concat());
+        Ok(())
+    }
+}

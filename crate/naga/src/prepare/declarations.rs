@@ -1,0 +1,218 @@
+//! Types, constants and variables, with the names and decorations that naga knows.
+
+use super::draft::{Draft, Numeric};
+use super::{Role, Target};
+use crate::failure::{Failure, Result};
+use spvld_reflect::{Scalar, ScalarKind, Value};
+use spvld_spv::annotations::Decorated;
+use spvld_spv::spirv::{Decoration, ImageFormat, Op, StorageClass};
+use spvld_spv::{Id, Inst, limits, string_words};
+
+/// Without the signature that glslang appends.
+pub(super) fn short_name(name: &str) -> String {
+    name.chars().take_while(|&c| c != '(').take(100).collect()
+}
+
+impl<'a> Draft<'a> {
+    pub fn declaration(&mut self, inst: Inst<'a>) -> Result<()> {
+        self.origin = inst.offset;
+        self.relayout.learn(self.types, inst);
+        match inst.op() {
+            Op::ExtInstImport => self.imports.copy(inst, Role::Rewritten),
+            Op::TypeStruct => self.struct_type(inst),
+            Op::TypeArray | Op::TypeRuntimeArray => {
+                self.copy_decorations(inst.word(1), inst.word(1), |found| found.is(Decoration::ArrayStride));
+                self.globals.copy(inst, Role::Rewritten);
+            }
+            Op::TypePointer => self.real_pointer_type(inst),
+            Op::TypeImage => self.image_type(inst),
+            Op::TypeFunction => self.function_type(inst),
+            Op::Variable => self.variable(inst)?,
+            // Without its SpecId, naga reads a specialization constant as its default.
+            Op::Constant | Op::SpecConstant | Op::SpecConstantOp => self.constant(inst)?,
+            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
+                let parts = vec![inst.word(3); self.parts(inst.word(1))?.len()];
+                self.globals.push(inst.offset, Op::ConstantComposite, &[&inst.words[1..3], &parts].concat());
+            }
+            _ => self.globals.copy(inst, Role::Rewritten),
+        }
+        Ok(())
+    }
+
+    /// Gives `id` the name of the real `of`, for translations.
+    pub fn name_like(&mut self, id: Id, of: Id) {
+        if let Some(name) = self.source.object.name_of(of) {
+            self.name(id, &name);
+        }
+    }
+
+    pub fn name(&mut self, id: Id, name: &str) {
+        let operands: Vec<_> = [id].into_iter().chain(string_words(short_name(name).as_bytes())).collect();
+        self.names.push(self.origin, Op::Name, &operands);
+    }
+
+    /// This also writes out what the real `of` has through decoration groups.
+    pub fn copy_decorations(&mut self, id: Id, of: Id, wanted: impl Fn(Decorated) -> bool) {
+        for found in self.module.decorations(of).filter(|&found| wanted(found)) {
+            let op = if found.member.is_some() { Op::MemberDecorate } else { Op::Decorate };
+            let operands = [&[id], found.member.as_slice(), &[found.kind], found.arguments()].concat();
+            self.decorations.push(found.inst.offset, op, &operands);
+        }
+    }
+
+    pub fn name_struct(&mut self, id: Id, of: Id) {
+        self.name_like(id, of);
+        for member in self.types.members(of) {
+            let Some(name) = member.name().map(|name| short_name(&name)) else { continue };
+            let operands: Vec<_> = [id, member.index].into_iter().chain(string_words(name.as_bytes())).collect();
+            self.names.push(self.origin, Op::MemberName, &operands);
+        }
+    }
+
+    fn struct_type(&mut self, inst: Inst) {
+        let id = inst.word(1);
+        self.name_struct(id, id);
+        // Memory holds the twin of such a struct, and its values need no offsets.
+        if !self.relayout.is_relaid(id) {
+            self.copy_decorations(id, id, |found| found.is(Decoration::Offset) && found.member.is_some());
+        }
+        self.globals.copy(inst, Role::Rewritten);
+    }
+
+    /// naga takes a variable's storage class from the variable, and minds a pointer type's only for runtime arrays.
+    fn real_pointer_type(&mut self, inst: Inst) {
+        let class = if inst.word(2) == StorageClass::Uniform as u32 {
+            StorageClass::StorageBuffer as u32
+        } else {
+            inst.word(2)
+        };
+        let pointee = self.handle_array_element(inst.word(3)).unwrap_or(inst.word(3));
+        self.globals.push(inst.offset, Op::TypePointer, &[inst.word(1), class, pointee]);
+    }
+
+    /// Without the access qualifier, and with a format for every storage image.
+    fn image_type(&mut self, inst: Inst) {
+        let mut operands = inst.words[1..9].to_vec();
+        if inst.word(7) == 2 && inst.word(8) == ImageFormat::Unknown as u32 {
+            operands[7] = match Scalar::of(self.module, inst.word(2)).map(|scalar| scalar.kind) {
+                Some(ScalarKind::Signed) => ImageFormat::Rgba32i,
+                Some(ScalarKind::Unsigned) => ImageFormat::Rgba32ui,
+                _ => ImageFormat::Rgba32f,
+            } as u32;
+            self.note("A storage image with no format is given four 32-bit channels.");
+        }
+        self.globals.push(inst.offset, Op::TypeImage, &operands);
+        self.declare_coordinate_types();
+    }
+
+    fn constant(&mut self, inst: Inst) -> Result<()> {
+        let (ty, id) = (inst.word(1), inst.word(2));
+        self.name_like(id, id);
+        match self.types.constants.value(id) {
+            Some(value) if inst.op() == Op::SpecConstantOp || self.is_infinite(ty, value) => {
+                self.write_constant(ty, id, value)?
+            }
+            _ => self.globals.copy(inst, Role::Rewritten),
+        }
+        Ok(())
+    }
+
+    fn is_infinite(&self, ty: Id, value: Value) -> bool {
+        Scalar::of(self.module, ty)
+            .zip(value.bits())
+            .and_then(|(scalar, bits)| scalar.decode(bits))
+            .is_some_and(f64::is_infinite)
+    }
+
+    fn write_constant(&mut self, ty: Id, id: Id, value: Value) -> Result<()> {
+        let (op, operands) = match (value, self.numeric(ty)) {
+            (Value::Null, _) => (Op::ConstantNull, Vec::new()),
+            (Value::Scalar(bits), Some(Numeric { scalar, lanes: 1 })) if scalar.kind == ScalarKind::Bool => {
+                (if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, Vec::new())
+            }
+            (Value::Scalar(mut bits), Some(Numeric { scalar, lanes: 1 })) => {
+                if self.is_infinite(ty, value) {
+                    self.note("An infinite constant becomes the largest finite one.");
+                    bits -= 1;
+                }
+                (Op::Constant, [bits as u32, (bits >> 32) as u32][..if scalar.width > 32 { 2 } else { 1 }].to_vec())
+            }
+            _ => {
+                let mut parts = Vec::new();
+                for (index, part_type) in self.parts(ty)?.into_iter().enumerate() {
+                    let part = self.types.constants.part(value, index);
+                    let part = part.ok_or_else(|| self.unsupported("this constant cannot be folded"))?;
+                    parts.push(self.fresh());
+                    self.write_constant(part_type, parts[index], part)?;
+                }
+                (Op::ConstantComposite, parts)
+            }
+        };
+        self.globals.push(self.origin, op, &[&[ty, id], &operands[..]].concat());
+        Ok(())
+    }
+
+    fn variable(&mut self, inst: Inst<'a>) -> Result<()> {
+        use StorageClass::*;
+        let id = inst.word(2);
+        self.name_like(id, id);
+        match (StorageClass::from_u32(inst.word(3)), self.types.pointee(inst)) {
+            (Some(Input | Output), _) => self.varying_variable(inst),
+            (Some(UniformConstant), Some(pointee)) => self.handle_variable(inst, pointee)?,
+            (Some(class @ (Uniform | StorageBuffer | PushConstant)), Some(pointee)) => {
+                self.buffer(inst, class, pointee)?
+            }
+            // naga fills workgroup memory with zeros anyway.
+            (Some(Workgroup), _) if self.op(inst.word(4)) == Op::ConstantNull => {
+                self.globals.push(inst.offset, Op::Variable, &inst.words[1..4]);
+            }
+            _ => self.globals.copy(inst, Role::Rewritten),
+        }
+        Ok(())
+    }
+
+    fn buffer(&mut self, inst: Inst, mut class: StorageClass, pointee: Id) -> Result<()> {
+        use Decoration::*;
+        let (id, block) = (inst.word(2), self.types.innermost(pointee));
+        let is_kept = |found: Decorated| {
+            [DescriptorSet, Binding, NonWritable, Coherent, Volatile].iter().any(|&kind| found.is(kind))
+        };
+        self.copy_decorations(id, id, is_kept);
+        let read_only_members = self.module.decorations(block).filter(|found| found.is(NonWritable)).count();
+        if read_only_members >= self.module.def(block).map_or(0, |ty| ty.tail(2).len()) {
+            self.decorate(id, NonWritable, &[]);
+        }
+        if class == StorageClass::Uniform && self.module.decoration(block, BufferBlock).is_some() {
+            class = StorageClass::StorageBuffer;
+        }
+        // naga's immediates hold no arrays.
+        if class == StorageClass::PushConstant && (self.target == Target::WebGpu || self.relayout.has_array(block)) {
+            let binding = self.source.free_binding.saturating_mul(2);
+            self.note(format!("The push constants become a read-only storage buffer at set 0, binding {binding}."));
+            self.decorate(id, DescriptorSet, &[0]);
+            self.decorate(id, Binding, &[binding]);
+            self.decorate(id, NonWritable, &[]);
+            class = StorageClass::StorageBuffer;
+        }
+        let ty = match self.relaid_variable(id, pointee) {
+            Some(twin) => self.pointer_type(StorageClass::StorageBuffer, twin),
+            None => inst.word(1),
+        };
+        self.globals.push(inst.offset, Op::Variable, &[&[ty, id, class as u32], inst.tail(4)].concat());
+        if block != pointee {
+            let count = self.resource_count(pointee)?;
+            self.globals.cast(Role::Array(count));
+        }
+        Ok(())
+    }
+
+    /// The length of an array of descriptors, or 0 for a runtime array.
+    pub fn resource_count(&self, array: Id) -> Result<u32> {
+        if self.types.element(array) != Some(self.types.innermost(array)) {
+            return Err(self.unsupported("naga has no arrays of arrays of resources"));
+        }
+        let count = self.types.array_length(array).unwrap_or(0);
+        let too_many = || Failure::too_large("an array has too many resources", self.origin);
+        u32::try_from(count).ok().filter(|&count| count as usize <= limits::MAX_FOLDED_PARTS).ok_or_else(too_many)
+    }
+}

@@ -1,0 +1,138 @@
+//! A copy of one entry point in the SPIR-V that naga reads, with a map back to the real instructions.
+//!
+//! One pass copies each instruction, unless one of the modules here rewrites it. A rewrite applies only where the
+//! types are right, and otherwise leaves the instruction for naga to find fault with.
+
+mod body;
+mod composites;
+mod declarations;
+mod draft;
+mod handles;
+mod images;
+mod integers;
+mod pointers;
+mod relayout;
+mod selection;
+mod varyings;
+
+use crate::failure::{Failure, Result};
+use draft::Draft;
+use selection::Selection;
+use spvld_reflect::Types;
+use spvld_reflect::interface::Modes;
+use spvld_spv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op};
+use spvld_spv::{EntryPoint, Id, Object, string_words};
+
+/// The case value under which a switch's default keeps its place among the cases, since naga would put it last.
+pub(crate) const DEFAULT_CASE: i32 = 0x7fed_ca5e;
+
+/// What all entry points of one module share.
+pub(crate) struct Source<'a> {
+    pub object: &'a Object,
+    types: Types<'a>,
+    modes: Modes<'a>,
+    /// Above every binding in the module.
+    free_binding: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Target {
+    /// All that naga can represent.
+    Native,
+    /// No push constants and no point size.
+    WebGpu,
+}
+
+pub(crate) struct Prepared {
+    pub words: Vec<u32>,
+    /// One for each instruction of `words`.
+    pub marks: Vec<Mark>,
+    /// The offset of the real `OpEntryPoint`.
+    pub entry: usize,
+    /// Where the copy does not mean quite what the module does.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Mark {
+    /// Where the instruction starts in the copy: in words, and in the bytes that naga's spans count.
+    pub word: usize,
+    pub span: usize,
+    /// The offset of the real instruction.
+    pub origin: usize,
+    pub role: Role,
+}
+
+/// What an instruction of the copy is. The later ones are placeholders for what naga's IR can say, but its reader not.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Rewritten,
+    /// Code, word for word.
+    Verbatim,
+    /// A variable that stands for an array of this many, or of a runtime count for 0.
+    Array(u32),
+    /// The index into such an array, for this operand of the next instruction that is not an index.
+    Element(usize),
+    /// A query of the number of levels that stands for one of the number of layers.
+    Layers,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(object: &'a Object) -> Self {
+        let module = &object.module;
+        let decorations = module.annotations().iter().filter_map(|annotation| annotation.decoration(module));
+        let last = decorations.filter(|found| found.is(Decoration::Binding)).map(|found| found.value()).max();
+        let free_binding = last.map_or(0, |last| last.saturating_add(1));
+        Self { object, types: Types::new(module), modes: Modes::new(module), free_binding }
+    }
+
+    pub fn prepare(&self, entry: EntryPoint<'a>, target: Target) -> Result<Prepared> {
+        use ExecutionModel::*;
+        if !matches!(ExecutionModel::from_u32(entry.model()), Some(Vertex | Fragment | GLCompute)) {
+            let reason = format!("naga reads Vertex, Fragment and GLCompute entry points, not {}", entry.stage());
+            return Err(Failure::unsupported(reason, entry.0.offset));
+        }
+        let selection = Selection::new(self, entry)?;
+        let mut draft = Draft::new(self, &selection, entry, target);
+        draft.plan_varyings()?;
+        selection.globals.iter().try_for_each(|&inst| draft.declaration(inst))?;
+        selection.functions.iter().try_for_each(|&span| draft.function(span))?;
+        draft.origin = entry.0.offset;
+        let (function, interface) = draft.finish_varyings();
+        draft.entry_point(function, &interface);
+        Ok(draft.finish())
+    }
+}
+
+impl Draft<'_> {
+    fn entry_point(&mut self, function: Id, interface: &[Id]) {
+        let (entry, source) = (self.entry, self.source);
+        let name = string_words(declarations::short_name(&entry.name()).as_bytes()).collect::<Vec<_>>();
+        self.head.push(entry.0.offset, Op::EntryPoint, &[&[entry.model(), function], &name[..], interface].concat());
+        let is_size = |mode: u32| mode == ExecutionMode::LocalSize as u32 || mode == ExecutionMode::LocalSizeId as u32;
+        for mode in source.modes.of(entry.function()).iter().filter(|mode| !is_size(mode.word(2))) {
+            self.head.push(mode.offset, Op::ExecutionMode, &[&[function], mode.tail(2)].concat());
+        }
+        if let Some([x, y, z]) = source.modes.workgroup_size(entry, &source.types.constants) {
+            self.head.push(entry.0.offset, Op::ExecutionMode, &[function, ExecutionMode::LocalSize as u32, x, y, z]);
+        }
+    }
+}
+
+impl Prepared {
+    /// The index of the instruction that one of naga's spans starts in.
+    pub fn index_at(&self, span: naga::Span) -> Option<usize> {
+        let start = span.to_range()?.start;
+        self.marks.partition_point(|mark| mark.span <= start).checked_sub(1)
+    }
+
+    pub fn role_at(&self, span: naga::Span) -> Role {
+        self.index_at(span).map_or(Role::Rewritten, |index| self.marks[index].role)
+    }
+
+    /// The real instruction that naga was at after reading `count` words.
+    pub fn origin_after(&self, count: usize) -> usize {
+        let last_begun = self.marks[..self.marks.partition_point(|mark| mark.word < count)].last();
+        last_begun.filter(|_| count < self.words.len()).map_or(self.entry, |mark| mark.origin)
+    }
+}

@@ -1,0 +1,114 @@
+//! The part of a module that one entry point needs, if it is small enough for naga.
+
+use super::Source;
+use crate::failure::{Failure, Result};
+use hashbrown::{HashMap, HashSet};
+use spvld_spv::spirv::{Decoration, LinkageType, Op, StorageClass};
+use spvld_spv::{EntryPoint, FunctionSpan, Id, Inst, Module, limits};
+
+#[derive(Default)]
+pub(super) struct Selection<'a> {
+    /// In file order, like `functions`.
+    pub globals: Vec<Inst<'a>>,
+    pub functions: Vec<FunctionSpan>,
+    /// The inputs and outputs that the entry point lists, less the built-ins that it does not use.
+    pub interface: Vec<Id>,
+    /// The members of output blocks that code reaches; `None` stands for all.
+    pub used_members: HashSet<(Id, Option<u64>)>,
+    seen: HashSet<Id>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn new(source: &Source<'a>, entry: EntryPoint<'a>) -> Result<Self> {
+        let module = &source.object.module;
+        let mut selection = Self::default();
+        selection.add(source, vec![entry.function()])?;
+        let is_kept = |&id: &Id| {
+            let is_varying =
+                |inst: Inst| [StorageClass::Input as u32, StorageClass::Output as u32].contains(&inst.word(3));
+            let is_needed = selection.seen.contains(&id) || module.decoration(id, Decoration::BuiltIn).is_none();
+            module.def(id).filter(|inst| inst.is_variable()).is_none_or(|inst| is_varying(inst) && is_needed)
+        };
+        // Before SPIR-V 1.4 a variable may be listed twice.
+        let mut listed = HashSet::new();
+        selection.interface =
+            entry.interface().iter().copied().filter(is_kept).filter(|&id| listed.insert(id)).collect();
+        selection.add(source, selection.interface.clone())?;
+        selection.globals.sort_by_key(|inst| inst.offset);
+        selection.functions.sort_by_key(|span| span.start);
+        selection.check_size(module, entry)?;
+        Ok(selection)
+    }
+
+    fn add(&mut self, source: &Source<'a>, mut pending: Vec<Id>) -> Result<()> {
+        let module = &source.object.module;
+        while let Some(id) = pending.pop() {
+            let Some(inst) = self.seen.insert(id).then(|| module.def(id)).flatten() else { continue };
+            if let Some((name, _)) = module.linkage(id).filter(|&(_, kind)| kind == LinkageType::Import as u32) {
+                let reason =
+                    format!("`{}` is imported, and naga judges only linked code", String::from_utf8_lossy(name));
+                return Err(Failure::unsupported(reason, inst.offset));
+            }
+            match module.function_containing(inst.offset) {
+                Some(span) if span.id == id => self.add_function(source, span, &mut pending),
+                Some(_) => {}
+                None => {
+                    self.globals.push(inst);
+                    let is_folded = inst.op() == Op::SpecConstantOp;
+                    pending.extend(module.uses(inst).filter(|&(index, _)| !is_folded || index == 1).map(|(_, id)| id));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn add_function(&mut self, source: &Source<'a>, span: FunctionSpan, pending: &mut Vec<Id>) {
+        let module = &source.object.module;
+        self.functions.push(span);
+        for inst in module.insts_in(span.range()).filter(|&inst| !is_debug(module, inst)) {
+            for (_, id) in module.uses(inst) {
+                let Some(def) = module.def(id).filter(|def| !span.range().contains(&def.offset)) else { continue };
+                pending.push(id);
+                if def.opcode() == Op::Variable as u16 && def.word(3) == StorageClass::Output as u32 {
+                    let is_chain = matches!(inst.op(), Op::AccessChain | Op::InBoundsAccessChain);
+                    self.used_members.insert((id, source.types.constants.scalar(inst.word(4)).filter(|_| is_chain)));
+                }
+            }
+        }
+    }
+
+    /// naga recurses as deep as types and control flow nest, and gives every function an expression for every global.
+    fn check_size(&self, module: &Module, entry: EntryPoint) -> Result<()> {
+        let mut depths = HashMap::new();
+        for &inst in &self.globals {
+            let depth = 1 + module.uses(inst).filter_map(|(_, id)| depths.get(&id)).max().unwrap_or(&0);
+            depths.insert(inst.result().unwrap_or(0), depth);
+            if depth > limits::MAX_NAGA_NESTING {
+                return Err(Failure::too_large("types or constants nest too deep", inst.offset));
+            }
+        }
+        let mut open_merges = Vec::new();
+        for inst in self.functions.iter().flat_map(|span| module.insts_in(span.range())) {
+            match inst.op() {
+                Op::SelectionMerge | Op::LoopMerge => open_merges.push(inst.word(1)),
+                Op::Label => open_merges.retain(|&merge| merge != inst.word(1)),
+                _ => {}
+            }
+            if open_merges.len() > limits::MAX_NAGA_NESTING {
+                return Err(Failure::too_large("control flow nests too deep", inst.offset));
+            }
+        }
+        let values = self.globals.iter().filter(|inst| inst.result_type().is_some()).count();
+        if self.functions.len().saturating_mul(values) > limits::MAX_NAGA_EXPRESSIONS {
+            let what = format!("{} functions share {values} constants and variables", self.functions.len());
+            return Err(Failure::too_large(&what, entry.0.offset));
+        }
+        Ok(())
+    }
+}
+
+/// Whether `inst` means nothing to the code.
+pub(super) fn is_debug(module: &Module, inst: Inst) -> bool {
+    let is_non_semantic = || module.set_of(inst).is_some_and(|set| set.is_non_semantic() || set.is_debug_info());
+    [Op::Line, Op::NoLine, Op::Nop].iter().any(|&op| inst.opcode() == op as u16) || is_non_semantic()
+}

@@ -1,0 +1,143 @@
+//! Accepted, rejected or unsupported.
+
+use crate::failure::{Blame, Failure, Result};
+use crate::prepare::{Prepared, Role, Source, Target};
+use crate::{codes, guard};
+use hashbrown::HashSet;
+use serde::Serialize;
+use spvld_spv::{At, Diagnostic, EntryPoint, Object, Place};
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// naga reads and validates the entry point.
+    Accepted,
+    /// The entry point is invalid.
+    Rejected,
+    /// naga cannot tell.
+    Unsupported,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+pub struct Judgement {
+    pub entry_point: String,
+    pub stage: &'static str,
+    pub verdict: Verdict,
+    /// Why it is not accepted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// How the copy that naga accepted differs from the module.
+    pub notes: Vec<String>,
+    /// The reason at its place in input 0: an error if rejected, a warning if unsupported. `None` also where a
+    /// structural error is the whole reason.
+    #[serde(skip)]
+    pub diagnostic: Option<Diagnostic>,
+}
+
+/// Puts the entry points of one module before naga.
+pub struct Judge<'a> {
+    pub(crate) source: Source<'a>,
+    /// The structural errors.
+    errors: Vec<&'a Diagnostic>,
+}
+
+/// A verdict for each entry point, in file order. `found` is what the structural checks said of `object`.
+///
+/// Once the time limit has passed, the remaining entry points are unsupported.
+pub fn judge_all(object: &Object, found: &[Diagnostic]) -> Vec<Judgement> {
+    let judge = Judge::new(object, found);
+    let (start, seconds) = (std::time::Instant::now(), spvld_spv::limits::NAGA_SECONDS);
+    let judge_in_time = |entry| match start.elapsed().as_secs() < seconds {
+        true => judge.judge(entry),
+        false => Judgement::unjudged(entry, &format!("not tried: naga had used its {seconds} s on other entry points")),
+    };
+    object.module.entry_points().map(judge_in_time).collect()
+}
+
+impl<'a> Judge<'a> {
+    /// `found` is what the structural checks said of `object`. It tells naga's misreadings from real faults.
+    pub fn new(object: &'a Object, found: &'a [Diagnostic]) -> Self {
+        Self { source: Source::new(object), errors: found.iter().filter(|found| found.is_error()).collect() }
+    }
+
+    /// Natively, a panic or a hang in naga makes the verdict unsupported.
+    pub fn judge(&self, entry: EntryPoint<'a>) -> Judgement {
+        let validated =
+            self.prepare(entry, Target::Native).map(Arc::new).and_then(|copy| guard::validate(&copy).map(|()| copy));
+        match validated.as_deref().map(|copy| (copy, self.hidden_error(copy))) {
+            Ok((copy, None)) => {
+                Judgement { notes: copy.notes.clone(), ..Judgement::new(entry, Verdict::Accepted, None) }
+            }
+            Ok((_, Some(error))) => {
+                let reason = format!("invalid in a part that naga does not see as it is: {}", error.message);
+                Judgement::new(entry, Verdict::Rejected, Some(reason))
+            }
+            Err(failure) => self.explain(entry, failure),
+        }
+    }
+
+    pub(crate) fn prepare(&self, entry: EntryPoint<'a>, target: Target) -> Result<Prepared> {
+        match self.source.object.is_readable() {
+            true => self.source.prepare(entry, target),
+            false => Err(Failure::unsupported("the module cannot be read in full", entry.0.offset)),
+        }
+    }
+
+    /// An error that the copy may have mended or left out.
+    fn hidden_error(&self, copy: &Prepared) -> Option<&'a Diagnostic> {
+        self.errors.first()?;
+        let verbatim: HashSet<_> =
+            copy.marks.iter().filter(|mark| mark.role == Role::Verbatim).map(|mark| mark.origin).collect();
+        let is_in_view = |error: &Diagnostic| match error.labels.first().map(|label| &label.place.at) {
+            Some(&At::Word(word)) => {
+                self.source.object.module.inst_containing(word).is_some_and(|inst| verbatim.contains(&inst.offset))
+            }
+            _ => false,
+        };
+        self.errors.iter().copied().find(|error| !is_in_view(error))
+    }
+
+    fn explain(&self, entry: EntryPoint, failure: &Failure) -> Judgement {
+        let said = &failure.reason;
+        let (verdict, reason) = match failure.blame {
+            Blame::Module => (Verdict::Rejected, said.clone()),
+            Blame::Doubtful if !self.errors.is_empty() => (Verdict::Rejected, said.clone()),
+            Blame::Doubtful => {
+                (Verdict::Unsupported, format!("naga stops where the structural checks find no fault: {said}"))
+            }
+            Blame::WebGpu => (Verdict::Unsupported, format!("wgpu would refuse it, by a rule of WebGPU's: {said}")),
+            Blame::Naga => (Verdict::Unsupported, said.clone()),
+        };
+        Judgement::at(entry, verdict, reason, failure.offset)
+    }
+}
+
+impl Judgement {
+    fn new(entry: EntryPoint, verdict: Verdict, reason: Option<String>) -> Self {
+        Self {
+            entry_point: entry.name().into(),
+            stage: entry.stage(),
+            verdict,
+            reason,
+            notes: Vec::new(),
+            diagnostic: None,
+        }
+    }
+
+    fn at(entry: EntryPoint, verdict: Verdict, reason: String, offset: usize) -> Self {
+        let title = format!("{} `{}`", entry.stage(), entry.name());
+        let diagnostic = match verdict {
+            Verdict::Rejected => Diagnostic::error(codes::NAGA_REJECTED, format!("naga rejects {title}: {reason}")),
+            _ => Diagnostic::warning(codes::NAGA_UNSUPPORTED, format!("no verdict on {title}: {reason}")),
+        };
+        Self { diagnostic: Some(diagnostic.at(Place::word(0, offset), "")), ..Self::new(entry, verdict, Some(reason)) }
+    }
+
+    /// For an entry point on which naga crashed or ran out of time, where the caller is the one to notice.
+    pub fn unjudged(entry: EntryPoint, reason: &str) -> Self {
+        Self::at(entry, Verdict::Unsupported, reason.into(), entry.0.offset)
+    }
+}
