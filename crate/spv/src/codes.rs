@@ -56,4 +56,16 @@ crate::codes! {
     BAD_NUMBER = "bad-number",
     "A literal is not a number of the type that it must have, or does not fit it.",
     "Correct the literal, or its type.";
+
+    EXCERPT = "excerpt",
+    "The text is a piece cut from a module: it has no OpCapability or OpMemoryModel, and uses IDs that it never defines.",
+    "Give the whole module. A fragment for linking may lack its head, but must define every ID that it uses.";
+
+    BAD_FORM = "bad-form",
+    "An array, hex dump, base64 text, listing or zip is damaged, or a string in the text is not UTF-8.",
+    "Copy it again, whole, or pass the binary itself.";
+
+    SKIPPED_TEXT = "skipped-text",
+    "Beside a module stands text that is not part of it, such as prose or a few quoted instructions.",
+    "Nothing, if that is so. Otherwise join it to the module, or put `;` before it.";
 }

@@ -1,6 +1,7 @@
 //! What the reader finds wrong, and how each finding is put in words.
 
 use crate::grammar::{EnumId, Kind};
+use crate::suggest::{closest_id, suggesting};
 use crate::{Diagnostic, Id, Object, Place, Version, codes, limits};
 
 /// Something wrong at a word of a module. Cheap to make; [`Fault::diagnostic`] spells it out.
@@ -110,6 +111,11 @@ impl Fault {
         let diagnostic = Diagnostic::error(code, message).at(Place::word(index, self.word), "");
         match self.kind {
             F::DefinedTwice(_, first) => diagnostic.at(Place::word(index, first), "first defined here"),
+            F::Undefined(id) => {
+                let names = &object.typed_names;
+                let meant = names.get(id).and_then(|typed| closest_id(typed, names.defined_in(module)));
+                suggesting(diagnostic, meant.as_deref())
+            }
             _ => diagnostic,
         }
     }

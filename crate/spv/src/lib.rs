@@ -6,6 +6,7 @@ pub mod codes;
 mod describe;
 pub mod diagnostic;
 pub mod dis;
+pub mod edit;
 mod encode;
 mod entry_point;
 mod fault;

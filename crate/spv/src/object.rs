@@ -38,9 +38,9 @@ impl TypedNames {
         (start < end).then(|| &self.letters[start as usize..end as usize])
     }
 
-    /// The names of the IDs that `module` defines, in its order.
+    /// The names of the first IDs that `module` defines, in its order: few enough to search for every diagnostic.
     pub fn defined_in<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = &'a str> {
-        module.insts().filter_map(|inst| self.get(inst.result()?))
+        module.insts().take(crate::suggest::MOST_COMPARED).filter_map(|inst| self.get(inst.result()?))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -121,6 +121,7 @@ impl Object {
         });
         let (mut tokens, mut at, mut result_at) = (Vec::new(), offset, None);
         for token in Lexer::new(&source.text, bytes) {
+            at += usize::from(Some(at) == result_at);
             let len = match token.lexeme {
                 Lexeme::Result => {
                     result_at = inst.result_index().map(|index| offset + index);
@@ -135,7 +136,7 @@ impl Object {
                 Lexeme::Word if wide_numbers.binary_search(&at).is_ok() => 2,
                 _ => 1,
             };
-            at += usize::from(Some(at) == result_at);
+
             tokens.push((at..at + len, token.bytes()));
             at += len;
         }

@@ -1,7 +1,12 @@
 //! Did you mean …?
 
+use crate::{Action, Diagnostic};
+
 /// Longer words are never compared letter by letter.
 const LONGEST: usize = 64;
+
+/// Bounds the work when a huge text has a thousand undefined names.
+pub(crate) const MOST_COMPARED: usize = 10_000;
 
 /// The candidate that `typed` most likely stands for, if any is close.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -21,6 +26,14 @@ fn letters(word: &str) -> u64 {
     word.bytes().fold(0, |set, byte| set | 1 << (byte.to_ascii_lowercase() % 64))
 }
 
+/// Offers `meant` in place of what stands at the diagnostic's first label.
+pub(crate) fn suggesting(mut diagnostic: Diagnostic, meant: Option<&str>) -> Diagnostic {
+    let (Some(meant), Some(label)) = (meant, diagnostic.labels.first_mut()) else { return diagnostic };
+    label.message = format!("did you mean `{meant}`?");
+    let action = Action::Replace { place: label.place.clone(), text: meant.into() };
+    diagnostic.fix(format!("write `{meant}`"), action)
+}
+
 /// A short, printable piece of the user's text for a message.
 pub(crate) fn excerpt(text: &str) -> String {
     let mut shown: String =
@@ -33,9 +46,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 
 /// The `%name` that an undefined one most likely stands for. Names that differ only in digits are no typos.
 pub(crate) fn closest_id<'a>(typed: &str, defined: impl Iterator<Item = &'a str>) -> Option<String> {
-    /// Bounds the work when a huge text has a thousand undefined names.
-    const COMPARED: usize = 20_000;
     let stem = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
-    let meant = closest(typed, defined.take(COMPARED)).filter(|meant| stem(meant) != stem(typed))?;
+    let meant = closest(typed, defined).filter(|meant| stem(meant) != stem(typed))?;
     Some(format!("%{meant}"))
 }

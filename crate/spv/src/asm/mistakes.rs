@@ -5,7 +5,7 @@ use super::lexer::{Lexeme, Token};
 use super::symbols::is_name_letter;
 use crate::grammar::{Entry, Kind, OPCODES, OperandSpec};
 use crate::number::{BadNumber, NumberType};
-use crate::suggest::{closest, excerpt};
+use crate::suggest::{closest, excerpt, suggesting};
 use crate::{Action, Code, Diagnostic, Place, codes, limits};
 use std::ops::Range;
 
@@ -41,14 +41,6 @@ fn error(code: &'static Code, bytes: Range<usize>, message: String) -> Diagnosti
 
 fn replacing(diagnostic: Diagnostic, title: &str, bytes: Range<usize>, text: impl Into<String>) -> Diagnostic {
     diagnostic.fix(title, Action::Replace { place: Place::text(0, bytes), text: text.into() })
-}
-
-/// Offers `meant` in place of what stands at the diagnostic's first label.
-pub(crate) fn suggesting(mut diagnostic: Diagnostic, meant: Option<&str>) -> Diagnostic {
-    let (Some(meant), Some(label)) = (meant, diagnostic.labels.first_mut()) else { return diagnostic };
-    label.message = format!("did you mean `{meant}`?");
-    let action = Action::Replace { place: label.place.clone(), text: meant.into() };
-    diagnostic.fix(format!("write `{meant}`"), action)
 }
 
 impl Assembler<'_> {

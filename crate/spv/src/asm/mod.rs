@@ -4,7 +4,7 @@ mod header;
 pub(crate) mod lexer;
 mod mistakes;
 mod operand;
-mod pattern;
+pub(crate) mod pattern;
 mod statement;
 pub(crate) mod symbols;
 mod version;
@@ -33,14 +33,13 @@ pub(crate) fn assemble_part(name: &str, shown: &Text, text: &str, bytes: Range<u
     Assembler::run(text, bytes, false).finish(name, shown)
 }
 
-#[expect(dead_code, reason = "the editor services read it")]
 /// What the assembler made of a token or, where `bytes` is empty, what it would have taken next.
 #[derive(Clone, Debug)]
 pub(crate) struct Reading {
     pub bytes: Range<usize>,
     pub lexeme: Lexeme,
-    /// The index of the statement's first reading.
-    pub statement: usize,
+    /// Starts a statement.
+    pub is_first: bool,
     /// `None` for an opcode, and for what fits no operand.
     pub operand: Option<OperandSpec>,
     /// The instruction, extended instruction or enumerant that it names.
@@ -49,10 +48,9 @@ pub(crate) struct Reading {
     pub set: Option<&'static ExtendedSet>,
 }
 
-#[expect(dead_code, reason = "the editor services call it")]
-/// Every token of `text` with its meaning, in order, for the editor.
-pub(crate) fn readings(text: &str) -> Vec<Reading> {
-    Assembler::run(text, 0..text.len(), true).readings.unwrap_or_default()
+/// Every token in `bytes` of `text` with its meaning, in order, for the editor.
+pub(crate) fn readings(text: &str, bytes: Range<usize>) -> Vec<Reading> {
+    Assembler::run(text, bytes, true).readings.unwrap_or_default()
 }
 
 pub(crate) fn opcode_named(name: &str) -> Option<&'static OpcodeSpec> {

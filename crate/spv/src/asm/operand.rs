@@ -117,6 +117,7 @@ impl Assembler<'_> {
             meaning => meaning,
         };
         match meaning {
+            Meaning::Broken => return Then::GiveUp,
             Meaning::NumberType(ty) if !is_switch || matches!(ty, NumberType::Integer(_)) => self.number(token, ty),
             _ => {
                 let role = if is_switch { "an integer value" } else { "an integer or float type" };
@@ -128,8 +129,11 @@ impl Assembler<'_> {
     }
 
     fn report_unfit(&mut self, symbol: Symbol, at: Token, role: &'static str) {
-        let is_defined = self.symbols.meaning(symbol).is_defined();
-        self.report(if is_defined { Mistake::Unfit(at, role) } else { Mistake::Undefined(at) });
+        match self.symbols.meaning(symbol) {
+            Meaning::Broken => {}
+            meaning if meaning.is_defined() => self.report(Mistake::Unfit(at, role)),
+            _ => self.report(Mistake::Undefined(at)),
+        }
     }
 
     fn enumerant(&mut self, kind: EnumId, token: Token) -> Option<&'static Entry> {
@@ -156,10 +160,7 @@ impl Assembler<'_> {
             start += name.len() + 1;
         }
         self.words.push(mask);
-        // Parameters follow in the order of their bits, whatever the order of the names.
-        for entry in kind.spec().values.iter().rev().filter(|entry| entry.number & mask != 0) {
-            self.pattern.expect(entry.operands);
-        }
+        self.pattern.expect_parameters(kind, mask);
         if is_known { Then::Continue(last) } else { Then::GiveUp }
     }
 

@@ -1,9 +1,9 @@
 //! The operands that an instruction still expects, as its text is read from left to right.
 
-use crate::grammar::{OperandSpec, Quantifier};
+use crate::grammar::{EnumId, OperandSpec, Quantifier};
 
 #[derive(Default)]
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     /// The innermost list is last. None is empty.
     lists: Vec<&'static [OperandSpec]>,
     second_half: Option<OperandSpec>,
@@ -21,6 +21,16 @@ impl Pattern {
     pub fn expect(&mut self, operands: &'static [OperandSpec]) {
         if !operands.is_empty() {
             self.lists.push(operands);
+        }
+    }
+
+    /// Expects the parameters of an enumerant or, in the order of their bits, those of a mask.
+    pub fn expect_parameters(&mut self, kind: EnumId, value: u32) {
+        if !kind.spec().is_mask {
+            return self.expect(kind.get(value).map_or(&[], |entry| entry.operands));
+        }
+        for entry in kind.spec().values.iter().rev().filter(|entry| entry.number & value != 0) {
+            self.expect(entry.operands);
         }
     }
 

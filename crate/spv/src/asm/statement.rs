@@ -43,13 +43,13 @@ impl Assembler<'_> {
             let mut statement = Statement { spec, opcode, offset, result, first_id: None, last_id: None, set: None };
             self.instruction(&mut statement);
         } else if let Some(symbol) = result.and_then(|result| self.symbol(result)) {
-            self.symbols.define(symbol, Meaning::Other);
+            self.symbols.define(symbol, Meaning::Broken);
         }
         if self.words.len() > offset {
             self.spans.push((offset as u32, start as u32..self.taken_end as u32));
         }
         if let Some(readings) = &mut self.readings {
-            readings[first_reading..].iter_mut().for_each(|reading| reading.statement = first_reading);
+            readings[first_reading].is_first = true;
         }
     }
 
@@ -79,7 +79,7 @@ impl Assembler<'_> {
 
     #[inline]
     fn instruction(&mut self, statement: &mut Statement) {
-        let opcode = statement.spec.number;
+        let (opcode, problems) = (statement.spec.number, self.problems.len());
         self.words.push(opcode);
         self.pattern.clear();
         self.pattern.expect(statement.spec.operands);
@@ -91,7 +91,12 @@ impl Assembler<'_> {
         }
         self.operands(statement);
         if let Some(symbol) = statement.result.filter(|_| has_result).and_then(|result| self.result_symbol(result)) {
-            self.symbols.define(symbol, self.meaning_of(statement));
+            let is_sound = self.problems.len() == problems;
+            let meaning = self.meaning_of(statement);
+            self.symbols.define(
+                symbol,
+                if is_sound || matches!(meaning, Meaning::ValueOf(_)) { meaning } else { Meaning::Broken },
+            );
         }
         let mut len = self.words.len() - statement.offset;
         if len > limits::MAX_INSTRUCTION_WORDS {
@@ -230,7 +235,7 @@ impl Assembler<'_> {
         set: Option<&'static ExtendedSet>,
     ) {
         if let Some(readings) = &mut self.readings {
-            readings.push(Reading { bytes: token.bytes(), lexeme: token.lexeme, statement: 0, operand, entry, set });
+            readings.push(Reading { bytes: token.bytes(), lexeme: token.lexeme, is_first: false, operand, entry, set });
         }
     }
 }

@@ -21,6 +21,8 @@ pub(crate) enum Meaning {
     NumberType(NumberType),
     ValueOf(Symbol),
     Set(Option<&'static ExtendedSet>),
+    /// Defined by a line that has an error of its own.
+    Broken,
     Other,
 }
 
@@ -93,7 +95,11 @@ impl<'a> Symbols<'a> {
     }
 
     pub fn defined_names(&self) -> impl Iterator<Item = &'a str> {
-        self.named.iter().filter(|(_, meaning)| meaning.is_defined()).map(|&(name, _)| name)
+        self.named
+            .iter()
+            .take(crate::suggest::MOST_COMPARED)
+            .filter(|(_, meaning)| meaning.is_defined())
+            .map(|&(name, _)| name)
     }
 
     /// The ID of each named symbol, the names of those IDs, and the bound.

@@ -3,7 +3,7 @@
 use super::{Names, Token, TokenKind};
 use crate::grammar::{self, EnumId, Kind, shape};
 use crate::number::{NumberType, push_decimal, push_hex_word};
-use crate::{FaultKind, Id, Inst, Module, Operand};
+use crate::{FaultKind, Id, Inst, Module, Operand, spirv::Op};
 use std::ops::Range;
 
 pub(super) struct Writer<'a> {
@@ -91,7 +91,7 @@ impl Writer<'_> {
             return is_raw;
         }
         let range = operand.index..operand.index + operand.len;
-        let (words, name) = (&self.inst.words[range.clone()], name_of(operand));
+        let (words, name) = (&self.inst.words[range.clone()], operand.kind.title(operand.name));
         self.out.push(' ');
         let start = self.out.len();
         let Some(kind) = self.value(operand.kind, words).filter(|_| !is_raw || operand.kind.is_id()) else {
@@ -118,6 +118,8 @@ impl Writer<'_> {
             Kind::String => self.string(words),
             Kind::Enum(kind) => self.enumerant(kind, words[0]),
             Kind::ExtInstNumber => {
+                super::sound_def(self.module, self.inst.word(3))
+                    .filter(|set| set.opcode() == Op::ExtInstImport as u16)?;
                 match self.module.set_of(self.inst)?.get(words[0]).filter(|entry| self.fits(entry)) {
                     Some(entry) => self.out.push_str(entry.name),
                     None => push_decimal(self.out, words[0]),
@@ -154,7 +156,9 @@ impl Writer<'_> {
             self.out.push_str(kind.get(value)?.name);
             return Some(TokenKind::Enumerant);
         }
-        for entry in kind.spec().values.iter().filter(|entry| entry.number & value != 0) {
+        for entry in
+            kind.spec().values.iter().filter(|entry| entry.number.is_power_of_two() && entry.number & value != 0)
+        {
             self.out.push_str(entry.name);
             self.out.push('|');
         }
@@ -213,18 +217,5 @@ impl Writer<'_> {
         if let Some(tokens) = &mut self.tokens {
             tokens.push(Token { kind, bytes: start..self.out.len(), name, words, id });
         }
-    }
-}
-
-#[inline]
-fn name_of(operand: Operand) -> &'static str {
-    match (operand.name, operand.kind) {
-        ("", Kind::Enum(kind)) => kind.spec().name,
-        ("", Kind::ResultType) => "Result Type",
-        ("", Kind::Scope) => "Scope",
-        ("", Kind::MemorySemantics) => "Semantics",
-        ("", kind) if kind.is_id() => "ID",
-        ("", _) => "Literal",
-        (name, _) => name,
     }
 }

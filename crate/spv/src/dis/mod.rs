@@ -140,6 +140,16 @@ fn lines(object: &Object, options: Options, out: &mut String, mut after_line: im
 /// The type of the literals in a constant or an `OpSwitch`.
 fn number_type(module: &Module, inst: Inst) -> Option<NumberType> {
     let is_switch = inst.opcode() == Op::Switch as u16;
-    let ty = if is_switch { module.type_of(inst.word(1)) } else { module.def(inst.word(1)) }?;
+    let ty = if is_switch { sound_def(module, inst.word(1))?.result_type()? } else { inst.word(1) };
+    let ty = sound_def(module, ty)?;
     NumberType::declared_by(ty.opcode(), ty.tail(1))
+}
+
+/// The definition of `id`, unless it is written as raw words, from which an assembler learns nothing.
+fn sound_def(module: &Module, id: Id) -> Option<Inst<'_>> {
+    let def = module.def(id).filter(|_| id != 0)?;
+    let faults = module.faults();
+    let next = faults.get(faults.partition_point(|fault| fault.word < def.offset));
+    let is_listed = next.is_some_and(|fault| def.range().contains(&fault.word));
+    (!is_listed && faults.len() < crate::limits::MAX_DIAGNOSTICS).then_some(def)
 }

@@ -13,12 +13,9 @@ use std::{fmt::Write, hash::BuildHasher};
 pub struct Names(TypedNames);
 
 impl Names {
-    /// IDs stay numbers where raw words may hold some: names would be renumbered around those.
+    /// A damaged module gets no new names: its raw words may hold IDs, which would not be renumbered with them.
     pub fn new(object: &Object) -> Self {
         let module = &object.module;
-        if !module.faults().is_empty() && object.source.is_none() {
-            return Self::default();
-        }
         let mut namer = Namer {
             module,
             names: TypedNames::new(module.words().len().min(module.bound() as usize)),
@@ -34,7 +31,9 @@ impl Names {
                 }
             });
         }
-        module.module_level().for_each(|inst| namer.visit(inst));
+        if module.faults().is_empty() {
+            module.module_level().for_each(|inst| namer.visit(inst));
+        }
         Self(namer.names)
     }
 

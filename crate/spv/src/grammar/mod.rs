@@ -53,6 +53,21 @@ impl Kind {
         matches!(self, Self::ResultType | Self::Result | Self::Id | Self::Scope | Self::MemorySemantics)
     }
 
+    /// What to call an operand of this kind: its `name` in the specification, unless that is empty.
+    #[inline]
+    pub fn title(self, name: &'static str) -> &'static str {
+        match self {
+            _ if !name.is_empty() => name,
+            Self::Enum(kind) => kind.spec().name,
+            Self::ResultType => "Result Type",
+            Self::Result => "Result",
+            Self::Scope => "Scope",
+            Self::MemorySemantics => "Semantics",
+            Self::Id => "ID",
+            _ => "Literal",
+        }
+    }
+
     /// What it is, with its article: `an ID`, `a StorageClass`.
     pub fn description(self) -> String {
         let text = match self {
