@@ -230,7 +230,8 @@ fn glslang_s_listing_gives_the_binary_that_glslang_writes() {
     let folder = tempdir().unwrap();
     for (source, debug) in sources.iter().zip(["-g", "-gVS", "-g0"].into_iter().cycle()) {
         let (mut glslang, binary) = (oracle::tool("glslang"), folder.path().join("out.spv"));
-        glslang.args(["-H", debug, "--target-env", "vulkan1.3", "--no-link", "-o"]).arg(&binary).arg(source);
+        glslang.args(["-H", debug, "--target-env", "vulkan1.3", "-o"]).arg(&binary).arg(source);
+        glslang.args((!String::from_utf8(read(source)).unwrap().contains("main(")).then_some("--no-link"));
         let listing = run(&mut glslang, b"").exits(0).stdout;
         let pasted = each_line(&String::from_utf8(listing.clone()).unwrap(), |_, line| format!("> {line}\r"));
         for listing in [listing, pasted.into()] {
