@@ -9,7 +9,7 @@ mod progress;
 mod render;
 
 use clap::{CommandFactory, Parser};
-use commands::{check, link, share, text};
+use commands::{check, link, share, shrink, text};
 use failure::Outcome;
 use std::process::ExitCode;
 
@@ -39,6 +39,8 @@ enum Command {
     Share(share::ShareArgs),
     /// Write the inputs of a link or a repro zip into a folder
     Open(share::OpenArgs),
+    /// Find the smallest inputs that give the same diagnostic
+    Shrink(shrink::Args),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  spvld completions bash > ~/.local/share/bash-completion/completions/spvld")]
     Completions { shell: clap_complete::Shell },
@@ -52,6 +54,7 @@ fn run(command: Command) -> Outcome {
         Command::Check(args) => check::run(&args),
         Command::Share(args) => share::share(&args),
         Command::Open(args) => share::open(&args),
+        Command::Shrink(args) => shrink::run(&args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Command::command(), "spvld", &mut script);

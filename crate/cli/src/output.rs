@@ -91,31 +91,10 @@ fn follow_symlinks(path: &Path) -> io::Result<Option<PathBuf>> {
     Err(io::Error::other("too many levels of symbolic links"))
 }
 
-/// Writes files with plain names into a folder. Unless forced, it first makes sure that no other work is replaced.
-pub fn fill_folder(folder: &Path, files: &[(&str, &[u8])], force: bool) -> Outcome {
-    fs::create_dir_all(folder).map_err(|error| Failure::io("create", folder, &error))?;
-    let mut wanted = Vec::new();
-    for &(name, bytes) in files {
-        let path = folder.join(name);
-        match path.symlink_metadata() {
-            Ok(old) if old.is_file() && fs::read(&path).is_ok_and(|old| old == bytes) => {}
-            Ok(_) if !force => {
-                let advice = "name another folder, or pass --force to replace it";
-                return Err(Failure::Call(format!("{} exists and differs; {advice}", path.display())));
-            }
-            _ => wanted.push((path, bytes)),
-        }
-    }
-    for (path, bytes) in wanted {
-        // A symbolic link is replaced and not followed, since it may lead out of the folder.
-        let replace = || -> io::Result<_> {
-            let mut file = beside(&path)?;
-            file.write_all(bytes)?;
-            Ok(file.persist(&path)?)
-        };
-        replace().map_err(|error| Failure::io("write", &path, &error))?;
-    }
-    Ok(())
+/// Writes a file in the place of whatever has its name. A symbolic link is not followed, since it may lead anywhere.
+pub fn replace(path: &Path, bytes: &[u8]) -> Outcome {
+    let written = beside(path).and_then(|mut file| file.write_all(bytes).map(|()| file));
+    Staged(Some((written.map_err(|error| Failure::io("write", path, &error))?, path.into()))).commit()
 }
 
 /// A temporary file in the folder of `path`, with the permissions of any new file and not those of a secret.

@@ -1,11 +1,19 @@
 //! `spvld check`.
 
-use crate::failure::Outcome;
-use crate::{inputs, progress, render};
-use spvld_spv::{Diagnostic, TargetEnv};
+use crate::failure::{Failure, Outcome};
+use crate::{inputs, output, progress, render};
+use serde_json::json;
+use spvld_naga::Judgement;
+use spvld_spv::{At, Diagnostic, Label, Object, TargetEnv, printable};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  spvld check --target-env vulkan1.3 shader.spv
+  spvld check --no-naga --json library.spv
+
+The exit status is 1 only when a module is invalid. naga's `unsupported` says nothing about that.")]
 pub struct Args {
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<PathBuf>,
@@ -15,6 +23,9 @@ pub struct Args {
     /// Run only the structural checks
     #[arg(long)]
     no_naga: bool,
+    /// Print the diagnostics and verdicts as JSON
+    #[arg(long)]
+    json: bool,
     #[command(flatten)]
     rules: Rules,
 }
@@ -28,14 +39,69 @@ impl Rules {
     }
 }
 
+/// What became of one module.
+struct Checked {
+    diagnostics: Vec<Diagnostic>,
+    verdicts: Vec<Judgement>,
+}
+
+fn check(index: usize, object: &Object, args: &Args) -> Checked {
+    let mut diagnostics = spvld_check::check(object, &args.rules.options(args.target_env));
+    let mut verdicts = if args.no_naga { Vec::new() } else { spvld_naga::judge_all(object, &diagnostics) };
+    diagnostics.extend(verdicts.iter_mut().filter_map(|verdict| verdict.diagnostic.take()));
+    diagnostics.iter_mut().flat_map(Diagnostic::places_mut).for_each(|place| place.object = index);
+    Checked { diagnostics, verdicts }
+}
+
 pub fn run(args: &Args) -> Outcome {
     let objects = progress::during("Reading", || inputs::objects(&args.inputs))?;
-    let mut diagnostics = Vec::new();
-    for (index, object) in objects.iter().enumerate() {
-        let mut found =
-            progress::during("Checking", || spvld_check::check(object, &args.rules.options(args.target_env)));
-        found.iter_mut().flat_map(Diagnostic::places_mut).for_each(|place| place.object = index);
-        diagnostics.extend(found);
+    let check_each = || objects.iter().enumerate().map(|(index, object)| check(index, object, args)).collect();
+    let checked: Vec<_> = progress::during("Checking", check_each);
+    let diagnostics: Vec<_> = checked.iter().flat_map(|checked| checked.diagnostics.clone()).collect();
+    if args.json {
+        let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
+        let diagnostics: Vec<_> = diagnostics.iter().map(|diagnostic| to_json(diagnostic, &objects)).collect();
+        let naga: Vec<_> = checked.iter().flat_map(|checked| &checked.verdicts).collect();
+        output::print(output::json(&json!({ "valid": is_valid, "diagnostics": diagnostics, "naga": naga })))?;
+        return if is_valid { Ok(()) } else { Err(Failure::Reported) };
     }
-    render::report(&diagnostics, &objects)
+    let outcome = render::report(&diagnostics, &objects);
+    output::print(|out| {
+        for (object, Checked { diagnostics, verdicts }) in objects.iter().zip(&checked) {
+            let is_invalid = diagnostics.iter().any(Diagnostic::is_error);
+            writeln!(out, "{}: {}", printable(&object.name), if is_invalid { "invalid" } else { "no fault found" })?;
+            for Judgement { stage, entry_point, verdict, .. } in verdicts {
+                writeln!(
+                    out,
+                    "  naga on {stage} `{}`: {}",
+                    printable(entry_point),
+                    format!("{verdict:?}").to_lowercase()
+                )?;
+            }
+        }
+        Ok(())
+    })?;
+    outcome
+}
+
+fn to_json(diagnostic: &Diagnostic, objects: &[Object]) -> serde_json::Value {
+    let label = |Label { place, message }: &Label| {
+        let object = &objects[place.object];
+        let start = object.line_column(&place.at);
+        json!({
+            "file": object.name,
+            "line": start.map(|start| start.line),
+            "column": start.map(|start| start.column),
+            "word": if let At::Word(word) = place.at { Some(word) } else { None },
+            "message": message,
+        })
+    };
+    json!({
+        "code": diagnostic.code.name,
+        "severity": if diagnostic.is_error() { "error" } else { "warning" },
+        "message": diagnostic.message,
+        "labels": diagnostic.labels.iter().map(label).collect::<Vec<_>>(),
+        "notes": diagnostic.notes,
+        "help": render::help(diagnostic),
+    })
 }

@@ -5,6 +5,7 @@ use crate::inputs::{self, File};
 use crate::link_flags::{self, LinkFlags};
 use crate::{output, progress, render};
 use spvld_share::{Error, Project, command_line, link, repro};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -70,11 +71,30 @@ pub struct Folder {
 impl Folder {
     /// Writes the inputs, and prints the command that links them.
     pub fn fill(&self, project: &Project) -> Outcome {
-        let names = project.file_names();
         let files: Vec<_> =
-            names.iter().zip(&project.inputs).map(|(name, input)| (&name[..], &input.bytes[..])).collect();
-        output::fill_folder(&self.dir, &files, self.force)?;
+            project.file_names().into_iter().map(|name| self.dir.join(name)).zip(&project.inputs).collect();
+        for (path, input) in &files {
+            if !(path.is_file() && fs::read(path).is_ok_and(|old| old == input.bytes)) {
+                self.refuse_if_there(path)?;
+            }
+        }
+        fs::create_dir_all(&self.dir).map_err(|error| Failure::io("create", &self.dir, &error))?;
+        files.iter().try_for_each(|(path, input)| output::replace(path, &input.bytes))?;
         output::print(|out| writeln!(out, "{}", command_line(project, &self.dir)))
+    }
+
+    pub fn refuse_taken(&self, project: &Project) -> Outcome {
+        project.file_names().iter().try_for_each(|name| self.refuse_if_there(&self.dir.join(name)))
+    }
+
+    fn refuse_if_there(&self, path: &Path) -> Outcome {
+        if !self.force && path.symlink_metadata().is_ok() {
+            return Err(Failure::Call(format!(
+                "{} exists; name another folder, or pass --force to replace it",
+                path.display()
+            )));
+        }
+        Ok(())
     }
 }
 

@@ -37,6 +37,11 @@ impl Names {
         Self(namer.names)
     }
 
+    /// Only the names that were typed, for an object that the assembler made.
+    pub fn typed(object: &Object) -> Self {
+        Self(object.typed_names.clone())
+    }
+
     /// Without the `%`.
     #[inline]
     pub fn get(&self, id: Id) -> Option<&str> {

@@ -1,0 +1,136 @@
+//! Removes instructions from a module, along with whatever cannot do without them. IDs keep their numbers.
+
+use spvld_spv::{HEADER_WORDS, IdMap, Inst, Module, push_inst, spirv::Op};
+
+/// Each round follows references to later instructions one step. A longer chain leaves an error, and the cut is refused.
+const MAX_ROUNDS: usize = 8;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Fate {
+    Keep,
+    Drop,
+    /// Becomes `OpUndef`.
+    Undefine,
+    /// Becomes `OpReturn`, or `OpUnreachable` where a value is due.
+    Exit,
+}
+
+pub struct Cut<'a> {
+    module: &'a Module,
+    insts: Vec<Inst<'a>>,
+    fates: Vec<Fate>,
+    gone: IdMap<bool>,
+}
+
+impl<'a> Cut<'a> {
+    pub fn new(module: &'a Module) -> Self {
+        let insts: Vec<_> = module.insts().collect();
+        Self { module, fates: vec![Fate::Keep; insts.len()], insts, gone: module.id_map() }
+    }
+
+    fn index_of(&self, offset: usize) -> usize {
+        self.insts.partition_point(|inst| inst.offset < offset)
+    }
+
+    pub fn set(&mut self, offset: usize, fate: Fate) {
+        let index = self.index_of(offset);
+        self.fates[index] = fate;
+    }
+
+    /// Takes out the label at `offset`, which is not its function's first, and the terminator before it.
+    pub fn join_block(&mut self, offset: usize) {
+        let label = self.index_of(offset);
+        let terminator = (0..label).rfind(|&index| !is_line(self.insts[index])).unwrap_or(label);
+        self.fates[terminator..=label].fill(Fate::Drop);
+        let start = (label + 1..self.insts.len())
+            .take_while(|&index| self.insts[index].op() == Op::Phi || is_line(self.insts[index]));
+        for index in start.filter(|&index| self.insts[index].op() == Op::Phi) {
+            self.fates[index] = Fate::Undefine;
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<u32> {
+        for _ in 0..MAX_ROUNDS {
+            if !self.spread() {
+                break;
+            }
+        }
+        self.write()
+    }
+
+    /// Returns whether more IDs went.
+    fn spread(&mut self) -> bool {
+        let (mut more_went, mut in_dropped_function) = (false, false);
+        for (index, &inst) in self.insts.iter().enumerate() {
+            let fate = self.fate_of(inst, self.fates[index]);
+            in_dropped_function |= inst.op() == Op::Function && fate == Fate::Drop;
+            self.fates[index] = if in_dropped_function { Fate::Drop } else { fate };
+            in_dropped_function &= inst.op() != Op::FunctionEnd;
+            if let Some(id) = inst.result().filter(|&id| self.fates[index] == Fate::Drop && !self.gone.get(id)) {
+                self.gone.set(id, true);
+                more_went = true;
+            }
+        }
+        more_went
+    }
+
+    fn fate_of(&self, inst: Inst, so_far: Fate) -> Fate {
+        let needed = optional_from(inst);
+        match so_far {
+            _ if inst.result_type().is_some_and(|ty| self.gone.get(ty)) => Fate::Drop,
+            Fate::Keep if self.module.uses(inst).any(|(index, id)| index < needed && self.gone.get(id)) => {
+                match inst.op() {
+                    Op::Phi => Fate::Undefine,
+                    _ if ends_block(inst) => Fate::Exit,
+                    _ => Fate::Drop,
+                }
+            }
+            _ => so_far,
+        }
+    }
+
+    fn write(&self) -> Vec<u32> {
+        let mut words = self.module.words()[..HEADER_WORDS].to_vec();
+        let mut exit = Op::Return;
+        for (index, &inst) in self.insts.iter().enumerate() {
+            if inst.op() == Op::Function {
+                let is_void = self.module.def(inst.word(1)).is_some_and(|ty| ty.op() == Op::TypeVoid);
+                exit = if is_void { Op::Return } else { Op::Unreachable };
+            }
+            let is_merge = matches!(inst.op(), Op::SelectionMerge | Op::LoopMerge);
+            match self.fates[index] {
+                Fate::Keep if is_merge && self.fates.get(index + 1) != Some(&Fate::Keep) => {}
+                Fate::Keep => {
+                    let (needed, optional) = inst.words.split_at(optional_from(inst));
+                    let start = words.len();
+                    words.extend(needed);
+                    words.extend(optional.iter().filter(|&&id| !self.gone.get(id)));
+                    words[start] = ((words.len() - start) as u32) << 16 | u32::from(inst.opcode());
+                }
+                Fate::Drop => {}
+                Fate::Undefine => push_inst(&mut words, Op::Undef, &[inst.word(1), inst.word(2)]),
+                Fate::Exit => push_inst(&mut words, exit, &[]),
+            }
+        }
+        words.extend(&self.module.words()[self.module.readable_end()..]);
+        words
+    }
+}
+
+/// Where a list of IDs starts from which any may go.
+fn optional_from(inst: Inst) -> usize {
+    let start = match inst.op() {
+        Op::EntryPoint => inst.after_string(3),
+        Op::GroupDecorate => 2,
+        _ => usize::MAX,
+    };
+    start.min(inst.words.len())
+}
+
+fn is_line(inst: Inst) -> bool {
+    matches!(inst.op(), Op::Line | Op::NoLine)
+}
+
+pub fn ends_block(inst: Inst) -> bool {
+    rspirv::grammar::reflect::is_block_terminator(inst.op())
+}

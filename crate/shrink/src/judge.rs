@@ -1,0 +1,133 @@
+//! Decides whether smaller inputs still show the chosen diagnostic, and nothing new.
+
+use crate::{Error, part::Part};
+use hashbrown::HashSet;
+use spvld_link::{Linker, Options};
+use spvld_spv::{Diagnostic, Object};
+
+/// Which diagnostic to keep. Of those that fit, the first error is taken, or else the first warning.
+#[derive(Clone, Debug, Default)]
+pub struct Choice {
+    pub code: Option<String>,
+    /// Any part of its message.
+    pub message: Option<String>,
+}
+
+impl Choice {
+    fn fits(&self, diagnostic: &Diagnostic) -> bool {
+        self.code.as_ref().is_none_or(|code| code == diagnostic.code.name)
+            && self.message.as_ref().is_none_or(|part| diagnostic.message.contains(part))
+    }
+}
+
+/// How far the examination of a link goes. Each depth includes those before it.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Depth {
+    Checks,
+    Interface,
+    Naga,
+}
+
+pub struct Judge {
+    options: Options,
+    pub goal: Diagnostic,
+    /// The errors that the original inputs had.
+    tolerated: HashSet<Identity>,
+}
+
+type Identity = (&'static str, String);
+
+/// naga's messages count its own handles, which move as the module shrinks.
+fn identity(diagnostic: &Diagnostic) -> Identity {
+    let is_naga = depth_of(diagnostic) == Depth::Naga;
+    (diagnostic.code.name, diagnostic.message.replace(|c: char| is_naga && c.is_ascii_digit(), ""))
+}
+
+fn depth_of(diagnostic: &Diagnostic) -> Depth {
+    match &diagnostic.code {
+        code if spvld_naga::codes::ALL.contains(code) => Depth::Naga,
+        code if spvld_reflect::codes::ALL.contains(code) => Depth::Interface,
+        _ => Depth::Checks,
+    }
+}
+
+impl Judge {
+    pub fn new(parts: &mut [Part], options: Options, choice: &Choice) -> Result<Self, Error> {
+        let mut as_modules = Vec::new();
+        for part in parts.iter_mut() {
+            as_modules = check_alone(part, &options).to_vec();
+            if as_modules.iter().any(Diagnostic::is_error) {
+                (part.stands_alone, part.found) = (false, None);
+            }
+        }
+        let mut found = examine(parts, &options, Depth::Interface);
+        let best = |found: &[Diagnostic]| {
+            found.iter().filter(|found| choice.fits(found)).min_by_key(|found| !found.is_error()).cloned()
+        };
+        // A link forgives a fragment what `spvld check` does not.
+        if let [part] = parts
+            && !best(&found).is_some_and(|goal| goal.is_error())
+            && best(&as_modules).is_some_and(|goal| goal.is_error())
+        {
+            (part.stands_alone, part.found) = (true, None);
+            found.splice(..0, as_modules);
+        }
+        if !best(&found).is_some_and(|goal| goal.is_error()) {
+            found = examine(parts, &options, Depth::Naga);
+        }
+        let Some(goal) = best(&found) else {
+            let mut codes: Vec<_> = found.iter().map(|found| found.code.name).collect();
+            codes.sort_unstable();
+            codes.dedup();
+            return Err(if codes.is_empty() { Error::NoDiagnostic } else { Error::NoMatch(codes) });
+        };
+        let tolerated = found.iter().filter(|found| found.is_error()).map(identity).collect();
+        Ok(Self { options, goal, tolerated })
+    }
+
+    pub fn accepts(&self, parts: &mut [Part]) -> bool {
+        let found = examine(parts, &self.options, depth_of(&self.goal));
+        let goal = identity(&self.goal);
+        found.iter().any(|found| found.severity == self.goal.severity && identity(found) == goal)
+            && found.iter().all(|found| !found.is_error() || self.tolerated.contains(&identity(found)))
+    }
+}
+
+fn check_options(options: &Options, is_link_input: bool) -> spvld_check::Options {
+    spvld_check::Options { target_env: options.target_env, is_link_input, ..Default::default() }
+}
+
+fn check_alone<'a>(part: &'a mut Part, options: &Options) -> &'a [Diagnostic] {
+    let options = check_options(options, !part.stands_alone);
+    part.found.get_or_insert_with(|| spvld_check::check(part.loaded.object(), &options).into())
+}
+
+/// Every diagnostic of the inputs, the link and the result, in that order. Their places mean nothing.
+fn examine(parts: &mut [Part], options: &Options, depth: Depth) -> Vec<Diagnostic> {
+    let mut found: Vec<_> = parts.iter_mut().flat_map(|part| check_alone(part, options).to_vec()).collect();
+    match Linker::from_iter(parts.iter().map(|part| part.loaded.clone())).link(options) {
+        Err(error) => found.extend(error.diagnostics),
+        Ok(linked) => {
+            found.extend_from_slice(linked.warnings());
+            found.extend(examine_result(&linked.to_object("the result"), options, depth));
+        }
+    }
+    found
+}
+
+fn examine_result(result: &Object, options: &Options, depth: Depth) -> Vec<Diagnostic> {
+    let options = check_options(options, options.create_library || options.allow_partial_linkage);
+    let mut found = spvld_check::check(result, &options);
+    if depth >= Depth::Interface {
+        found.extend(spvld_reflect::interface(result).diagnostics());
+    }
+    if depth >= Depth::Naga {
+        found.extend(ask_naga(result, &found));
+    }
+    found
+}
+
+fn ask_naga(result: &Object, found: &[Diagnostic]) -> Vec<Diagnostic> {
+    let naga = spvld_naga::Judge::new(result, found);
+    result.module.entry_points().filter_map(|entry| naga.judge(entry).diagnostic).collect()
+}

@@ -1,0 +1,116 @@
+//! Makes inputs smaller while one diagnostic stays the same and no new error appears.
+//!
+//! The work comes in short steps, so a caller can show progress and stop at any time with the best result so far.
+
+mod cut;
+mod judge;
+mod part;
+mod pass;
+
+pub use judge::Choice;
+
+use judge::Judge;
+use part::Part;
+use pass::{Pass, Site};
+use spvld_link::Options;
+use spvld_share::Project;
+use spvld_spv::Diagnostic;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{0}")]
+    Options(String),
+    #[error("the inputs give no diagnostic, so there is nothing to shrink towards")]
+    NoDiagnostic,
+    #[error("no diagnostic matches; the inputs give {}", .0.join(", "))]
+    NoMatch(Vec<&'static str>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Size {
+    pub objects: usize,
+    pub instructions: usize,
+}
+
+impl std::fmt::Display for Size {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let plural = |count| if count == 1 { "" } else { "s" };
+        let Self { objects, instructions } = *self;
+        write!(f, "{instructions} instruction{} in {objects} object{}", plural(instructions), plural(objects))
+    }
+}
+
+/// Delta debugging: each pass tries to cut all of its sites at once, then each half, and so on down to single ones.
+pub struct Shrinker {
+    /// Without its inputs.
+    project: Project,
+    parts: Vec<Part>,
+    judge: Judge,
+    /// The index in [`Pass::ALL`].
+    pass: usize,
+    sites: Vec<Site>,
+    next_site: usize,
+    chunk: usize,
+    /// How many passes have started since the last success.
+    idle_passes: usize,
+}
+
+impl Shrinker {
+    pub fn new(mut project: Project, choice: &Choice) -> Result<Self, Error> {
+        let options = Options::from_args(&project.flags).map_err(Error::Options)?;
+        let inputs = std::mem::take(&mut project.inputs).into_iter().filter(|input| input.enabled);
+        let mut parts: Vec<_> = inputs.flat_map(Part::read).collect();
+        let judge = Judge::new(&mut parts, options, choice)?;
+        // It would point at something that is gone.
+        project.selection.clear();
+        let sites = Pass::ALL[0].sites(&parts);
+        Ok(Self { project, parts, judge, pass: 0, chunk: sites.len(), sites, next_site: 0, idle_passes: 0 })
+    }
+
+    /// Tries one cut. Returns false once no cut is left to try.
+    pub fn step(&mut self) -> bool {
+        while self.next_site >= self.sites.len() {
+            if self.chunk > 1 && !self.sites.is_empty() {
+                self.chunk = self.chunk.min(self.sites.len()).div_ceil(2);
+            } else if self.idle_passes < Pass::ALL.len() {
+                self.idle_passes += 1;
+                self.pass = (self.pass + 1) % Pass::ALL.len();
+                self.sites = Pass::ALL[self.pass].sites(&self.parts);
+                self.chunk = self.sites.len();
+            } else {
+                return false;
+            }
+            self.next_site = 0;
+        }
+        let pass = Pass::ALL[self.pass];
+        let end = self.sites.len().min(self.next_site + self.chunk);
+        let mut smaller = pass.apply(&self.parts, &self.sites[self.next_site..end]);
+        if weight(&smaller) < weight(&self.parts) && self.judge.accepts(&mut smaller) {
+            self.sites = pass.sites(&smaller);
+            self.parts = smaller;
+            self.idle_passes = 0;
+        } else {
+            self.next_site = end;
+        }
+        true
+    }
+
+    /// The diagnostic that is kept, as the original inputs gave it.
+    pub fn diagnostic(&self) -> &Diagnostic {
+        &self.judge.goal
+    }
+
+    pub fn size(&self) -> Size {
+        Size { objects: self.parts.len(), instructions: self.parts.iter().map(Part::instructions).sum() }
+    }
+
+    /// The smallest inputs so far. Text stays text.
+    pub fn best(&self) -> Project {
+        Project { inputs: self.parts.iter().map(Part::to_input).collect(), ..self.project.clone() }
+    }
+}
+
+/// Falls with every accepted cut, which is why shrinking ends.
+fn weight(parts: &[Part]) -> usize {
+    parts.iter().map(|part| 1 + part.broken_text().map_or(part.object().module.bytes().len(), |text| text.len())).sum()
+}
