@@ -15,6 +15,7 @@ fn main() {
 fn trials_of(folder: PathBuf) -> Vec<Trial> {
     let text = String::from_utf8(read(folder.join("expect.txt"))).unwrap();
     let lines: Vec<_> = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')).collect();
+    assert!(!lines.is_empty(), "{} expects nothing", folder.display());
     let trial = |lines: &[&str]| {
         let name = format!("{}: {}", folder.file_name().unwrap().display(), lines[0]);
         let (folder, lines) = (folder.clone(), lines.iter().map(ToString::to_string).collect::<Vec<_>>());

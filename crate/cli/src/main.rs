@@ -13,6 +13,10 @@ use commands::{check, link, share, shrink, text};
 use failure::Outcome;
 use std::process::ExitCode;
 
+/// Reading many small objects is many small allocations on several threads.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const EXAMPLES: &str = "\
 Examples:
   spvld link main.spv lighting.spv -o shader.spv

@@ -26,7 +26,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     paths.sort();
     let files = paths.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?;
     let object = |index: usize| Object::new(index.to_string(), Module::from_bytes(&files[index]));
-    let link = |linker: &Linker| _ = black_box(linker.link(&Options::default()).expect("the workload links"));
+    let link =
+        |linker: &Linker| _ = black_box(linker.link(&Options::default()).expect("the workload links").into_words());
 
     let mut warm: Linker = (0..files.len()).map(object).collect();
     let (mut cold_times, mut warm_times) = (Vec::new(), Vec::new());

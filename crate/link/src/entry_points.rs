@@ -6,10 +6,10 @@ use crate::live::Liveness;
 use crate::options::Rename;
 use crate::report::Report;
 use crate::symbols::SymbolTable;
-use crate::unit::Kind;
+use crate::unit::{Kind, Slot};
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::limits::MAX_INSTRUCTION_WORDS;
-use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
+use spvld_spv::spirv::{BuiltIn, ExecutionMode, Op};
 use spvld_spv::{Action, Diagnostic, EntryPoint, Place, Section, Version};
 
 pub struct Entry<'a> {
@@ -29,21 +29,21 @@ impl Entry<'_> {
 
     /// The execution modes that the outputs which the link added require, and that it lacks.
     pub fn missing_modes(&self, graph: &Graph) -> Vec<ExecutionMode> {
-        let mode_for = |&variable: &NodeId| {
-            let variable = graph.node(variable);
-            match BuiltIn::from_u32(
-                variable.input.module().decoration(variable.result(), Decoration::BuiltIn)?.value(),
-            )? {
-                BuiltIn::FragDepth => Some(ExecutionMode::DepthReplacing),
-                BuiltIn::FragStencilRefEXT => Some(ExecutionMode::StencilRefReplacingEXT),
-                _ => None,
+        let mode_for = |slot| match slot {
+            Slot::BuiltIn { built_in, .. } if built_in == BuiltIn::FragDepth as u32 => {
+                Some(ExecutionMode::DepthReplacing)
             }
+            Slot::BuiltIn { built_in, .. } if built_in == BuiltIn::FragStencilRefEXT as u32 => {
+                Some(ExecutionMode::StencilRefReplacingEXT)
+            }
+            _ => None,
         };
         let is_declared = |mode| {
             let mut modes = self.input.unit.directives(Section::ExecutionModes);
             modes.any(|inst| inst.tail(1) == [self.declared.function(), mode as u32])
         };
-        self.variables[self.listed..].iter().filter_map(mode_for).filter(|&mode| !is_declared(mode)).collect()
+        let added = self.variables[self.listed..].iter().flat_map(|&variable| graph.node(variable).slots());
+        added.filter_map(mode_for).filter(|&mode| !is_declared(mode)).collect()
     }
 
     /// Such as `Fragment entry point "main"`.
@@ -102,10 +102,7 @@ pub fn settle_interfaces(
     version: Version,
     report: &mut Report,
 ) -> usize {
-    let is_listed = |variable: NodeId| {
-        let class = graph.node(variable).inst().word(3);
-        version >= Version::V1_4 || class == StorageClass::Input as u32 || class == StorageClass::Output as u32
-    };
+    let is_listed = |variable: NodeId| version >= Version::V1_4 || graph.node(variable).is_input_or_output();
     let mut added = 0;
     for entry in entries {
         let mut seen = HashSet::new();

@@ -1,6 +1,7 @@
 //! The nodes of all inputs in one index space, and the classes of those that became one.
 
-use crate::unit::{Kind, Node, Unit};
+use crate::unit::{Kind, Node, Slot, Unit};
+use spvld_spv::spirv::StorageClass;
 use spvld_spv::{Id, Inst, Module, Object, Place};
 use std::sync::Arc;
 
@@ -172,14 +173,23 @@ impl<'a> NodeRef<'a> {
         self.ids(self.node.refs.start as usize..self.operands_end as usize)
     }
 
-    /// The node of the ID in word `index` of its instruction.
-    pub fn operand(self, index: usize) -> NodeRef<'a> {
-        self.input.node_of(self.inst().word(index))
+    /// The type of a function, a variable or a constant.
+    pub fn signature(self) -> NodeRef<'a> {
+        // A function refers first to its result type, then to its own.
+        let reference = self.reference(usize::from(self.kind == Kind::Function)).or(self.reference(0));
+        self.input.node_by_id(reference.unwrap_or(self.id))
     }
 
-    /// The type of a function or a variable.
-    pub fn signature(self) -> NodeRef<'a> {
-        self.operand(if self.inst().op() == spvld_spv::spirv::Op::Function { 4 } else { 1 })
+    /// For a variable.
+    pub fn slots(self) -> impl Iterator<Item = Slot> {
+        let (all, local) = (&self.input.unit.slots, self.id.0 - self.input.base);
+        let own = all[all.partition_point(|claim| claim.0 < local)..].iter().take_while(move |claim| claim.0 == local);
+        own.map(|claim| claim.1)
+    }
+
+    /// For a variable.
+    pub fn is_input_or_output(self) -> bool {
+        matches!(StorageClass::from_u32(self.inst().word(3)), Some(StorageClass::Input | StorageClass::Output))
     }
 
     pub fn is_code(self) -> bool {
@@ -222,6 +232,10 @@ impl Classes {
     #[inline]
     pub fn is_representative(&self, node: NodeId) -> bool {
         self.0[node.index()] == node
+    }
+
+    pub fn count(&self) -> usize {
+        (0..).zip(&self.0).filter(|&(node, parent)| node == parent.0).count()
     }
 
     /// Lets the class of `into` stand for that of `node`.

@@ -8,8 +8,9 @@ use spvld_spv::Diagnostic;
 use spvld_spv::spirv::Op;
 use std::hash::{BuildHasher, Hasher};
 
-/// One pass in input order, which suffices where every operand precedes its use.
-pub fn intern(graph: &Graph, classes: &mut Classes) {
+/// One pass in input order, which suffices where every operand precedes its use. Returns how many nodes merged.
+pub fn intern(graph: &Graph, classes: &mut Classes) -> usize {
+    let before = classes.count();
     let state = foldhash::fast::RandomState::default();
     let mut table: HashTable<(u64, NodeId)> = HashTable::with_capacity(1024.min(graph.node_count()));
     let mut refers_forward = false;
@@ -31,19 +32,12 @@ pub fn intern(graph: &Graph, classes: &mut Classes) {
     if refers_forward {
         refine::merge_equivalent(graph, classes);
     }
+    before - classes.count()
 }
 
 #[inline]
 fn are_same(classes: &Classes, a: NodeRef, b: NodeRef) -> bool {
     a.key() == b.key() && a.refs().zip(b.refs()).all(|(a, b)| classes.of(a) == classes.of(b))
-}
-
-pub fn summary(graph: &Graph, classes: &Classes) -> String {
-    let (all, distinct) = graph
-        .nodes()
-        .filter(|node| node.merges)
-        .fold((0, 0), |(all, distinct), node| (all + 1, distinct + usize::from(classes.is_representative(node.id))));
-    format!("{all} types, constants and strings became {distinct}")
 }
 
 /// Warns where objects use one `SpecId` for constants that did not merge.

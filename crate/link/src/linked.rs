@@ -1,12 +1,13 @@
 //! The result of a link, and the answers to "where did this come from?" and "where did that go?".
 
 use crate::compare::{Difference, Names, compare, decoration_difference};
-use crate::emit::Origin;
+use crate::emit::{Frame, Origin};
 use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
 use crate::live::{Liveness, Mark, Root};
 use crate::order::Numbering;
 use crate::steps::Step;
 use spvld_spv::{Action, At, Diagnostic, Id, Module, Object, Place, TypedNames};
+use std::{io, sync::OnceLock};
 
 /// Every decision of a link.
 #[derive(Debug)]
@@ -27,9 +28,9 @@ impl Plan {
     #[inline]
     pub fn output_id(&self, input: Input, id: Id) -> Id {
         let ordinal = input.module().ordinal(id);
-        let slot = input.unit.slots[ordinal as usize];
-        let first = self.id(input.node_id(slot / 2));
-        if slot.is_multiple_of(2) { first } else { first + ordinal - input.node(slot / 2).ordinals.start }
+        let owner = input.unit.owners[ordinal as usize];
+        let first = self.id(input.node_id(owner / 2));
+        if owner.is_multiple_of(2) { first } else { first + ordinal - input.node(owner / 2).ordinals.start }
     }
 }
 
@@ -47,7 +48,9 @@ pub struct Kept {
 /// A linked module.
 #[derive(Debug)]
 pub struct Linked {
-    pub(crate) words: Vec<u32>,
+    pub(crate) frame: Frame,
+    /// The frame with its gaps filled, on first use.
+    pub(crate) words: OnceLock<Vec<u32>>,
     pub(crate) origins: Vec<Origin>,
     pub(crate) plan: Plan,
     pub(crate) warnings: Vec<Diagnostic>,
@@ -60,16 +63,21 @@ fn input_id(node: NodeRef) -> InputId {
 
 impl Linked {
     pub fn words(&self) -> &[u32] {
-        &self.words
+        self.words.get_or_init(|| self.frame.to_words(&self.plan))
     }
 
     /// The contents of a `.spv` file.
     pub fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.words)
+        bytemuck::cast_slice(self.words())
     }
 
     pub fn into_words(self) -> Vec<u32> {
-        self.words
+        self.words.into_inner().unwrap_or_else(|| self.frame.to_words(&self.plan))
+    }
+
+    /// Writes [`Self::bytes`] without holding them all, which is the fastest way to a file.
+    pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
+        self.frame.write_to(&self.plan, out)
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -82,7 +90,10 @@ impl Linked {
 
     /// The result as an object, with the names that were typed for its IDs. Two IDs may have been typed alike.
     pub fn to_object(&self, name: impl Into<String>) -> Object {
-        let mut object = Object::new(name, Module::from_words(self.words.clone()));
+        let mut object = Object::new(
+            name,
+            Module::from_words(self.words.get().cloned().unwrap_or_else(|| self.frame.to_words(&self.plan))),
+        );
         let mut typed = self.plan.graph.inputs().filter(|input| !input.object().typed_names.is_empty()).peekable();
         if typed.peek().is_some() {
             object.typed_names = TypedNames::new(self.plan.numbering.bound as usize);
@@ -105,7 +116,7 @@ impl Linked {
     fn find(&self, (object, id): InputId) -> Option<(NodeRef<'_>, bool)> {
         let input = (object < self.plan.graph.inputs().len()).then(|| self.plan.graph.input(object))?;
         let ordinal = Some(input.module().ordinal(id) as usize).filter(|&ordinal| ordinal != 0)?;
-        Some((input.node_of(id), input.unit.slots[ordinal] % 2 == 1))
+        Some((input.node_of(id), input.unit.owners[ordinal] % 2 == 1))
     }
 
     /// What an input's ID became; `None` if it was dropped.

@@ -93,9 +93,9 @@ impl Linker {
         let redirected = counted(table.redirects().count(), "declaration");
         steps.done("Resolve", format!("{}, {redirected} redirected", counted(table.symbols.len(), "symbol")));
 
-        intern::intern(&graph, &mut classes);
+        let merged = intern::intern(&graph, &mut classes);
         intern::check_spec_ids(&graph, &classes, &mut report);
-        steps.done("Intern", intern::summary(&graph, &classes));
+        steps.done("Intern", format!("{} of a type, a constant or a string merged", counted(merged, "repeat")));
 
         let bridges = signatures::match_signatures(&graph, &mut classes, &table, (models, options), &mut report);
         steps
@@ -139,14 +139,24 @@ impl Linker {
         let symbols = linkage_that_stays(&table, &exports, &entries, &live, models);
         let features = Features::unite(&graph, version, models, !symbols.is_empty() || !is_runnable);
         let plan = Plan { graph: graph.clone(), classes, live, numbering };
-        let (words, origins) = emit(&plan, &order, &Head { version, models, features, entries: &entries, symbols });
-        steps.done("Write", counted(words.len() * 4, "byte"));
+        let (frame, origins) = emit(&plan, &order, &Head { version, models, features, entries: &entries, symbols });
+        steps.done(
+            "Write",
+            format!("{}; function bodies are renumbered as they are read", counted(frame.len() * 4, "byte")),
+        );
 
         if options.verify_ids {
-            verify_ids(&words, &mut report);
+            verify_ids(frame.to_words(&plan), &mut report);
             report.stop_on_errors()?;
         }
-        Ok(Linked { words, origins, plan, warnings: report.into_warnings(), steps: steps.finish() })
+        Ok(Linked {
+            frame,
+            words: Default::default(),
+            origins,
+            plan,
+            warnings: report.into_warnings(),
+            steps: steps.finish(),
+        })
     }
 
     /// Stops if any input cannot be read, since its missing symbols would only be noise.
@@ -214,8 +224,8 @@ fn linkage_that_stays(
     symbols
 }
 
-fn verify_ids(words: &[u32], report: &mut Report) {
-    let result = Object::new("the result", spvld_spv::Module::from_words(words.to_vec()));
+fn verify_ids(words: Vec<u32>, report: &mut Report) {
+    let result = Object::new("the result", spvld_spv::Module::from_words(words));
     for fault in result.module.faults().iter().chain(&result.module.undefined_ids()) {
         let error = fault.diagnostic(&result, 0);
         report.push(Diagnostic::error(error.code, format!("in the result, {}", error.message)).at(Place::whole(0), ""));

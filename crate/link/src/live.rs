@@ -70,9 +70,8 @@ impl Liveness {
     }
 
     pub fn summary(&self, classes: &Classes) -> String {
-        let distinct = (0..self.marks.len() as u32).filter(|&node| classes.is_representative(NodeId(node))).count();
         let kept = self.marks.iter().filter(|&&mark| mark != Mark::Dead).count();
-        format!("{kept} functions and declarations kept, {} dropped", distinct - kept)
+        format!("{kept} functions and declarations kept, {} dropped", classes.count() - kept)
     }
 
     /// What `user` refers to in the result, in place of `operand`.

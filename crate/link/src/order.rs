@@ -4,7 +4,7 @@ use crate::graph::{Classes, Graph, NodeId, NodeRef};
 use crate::live::Liveness;
 use crate::report::{Report, listed, offer};
 use crate::signatures::Bridge;
-use crate::unit::{Kind, has_body};
+use crate::unit::Kind;
 use crate::{codes, debug_info};
 use hashbrown::HashMap;
 use spvld_spv::limits::{PORTABLE_GLOBAL_VARIABLES, PORTABLE_ID_BOUND};
@@ -75,8 +75,10 @@ pub fn order(graph: &Graph, classes: &Classes, live: &Liveness, bridges: &[Bridg
             (_, Some(bridge)) => order.bridges.push(bridge),
             (Kind::Set, _) => order.sets.push(node.id),
             (Kind::String, _) => order.strings.push(node.id),
-            (Kind::Function, _) if node.inst().op() == Op::GraphARM => order.trailer.push(node.id),
-            (Kind::Function, _) if has_body(node.input.module(), node.words.range()) => order.definitions.push(node.id),
+            (Kind::Function, _) if node.input.module().contains(Op::GraphARM) && node.inst().op() == Op::GraphARM => {
+                order.trailer.push(node.id)
+            }
+            (Kind::Function, _) if node.has_body => order.definitions.push(node.id),
             (Kind::Function, _) => order.declarations.push(node.id),
             _ => sorter.place(node, &mut stack),
         }
@@ -186,7 +188,8 @@ pub fn number(graph: &Graph, classes: &Classes, order: &Order) -> Numbering {
 
 /// Warns of a result that is past the universal limits which linking can reach (specification, 2.17).
 pub fn check_size(graph: &Graph, order: &Order, numbering: &Numbering, report: &mut Report) {
-    let variables = order.nodes().filter(|&node| graph.node(node).kind == Kind::Variable).count();
+    let could_be_many = order.globals.len() > PORTABLE_GLOBAL_VARIABLES;
+    let variables = order.nodes().filter(|&node| could_be_many && graph.node(node).kind == Kind::Variable).count();
     let sizes = [
         (numbering.bound as usize, PORTABLE_ID_BOUND as usize, "IDs"),
         (variables, PORTABLE_GLOBAL_VARIABLES, "global variables"),

@@ -4,21 +4,20 @@ use crate::codes;
 use crate::entry_points::Entry;
 use crate::graph::{Graph, NodeRef};
 use crate::report::Report;
+use crate::unit::Slot;
 use hashbrown::HashMap;
 use spvld_reflect::Types;
 use spvld_spv::Diagnostic;
 use spvld_spv::grammar::EnumId;
-use spvld_spv::spirv::{Decoration, StorageClass};
+use spvld_spv::spirv::Decoration;
 
 /// Reports the first overlap of each entry point whose interface the link added to.
 pub fn report_overlaps(graph: &Graph, entries: &[Entry], report: &mut Report) {
     let mut types = HashMap::new();
     for entry in entries.iter().filter(|entry| entry.variables.len() > entry.listed) {
-        let is_io = |variable: &NodeRef| {
-            matches!(StorageClass::from_u32(variable.inst().word(3)), Some(StorageClass::Input | StorageClass::Output))
-        };
+        let has_location = |variable: &NodeRef| variable.slots().any(|slot| matches!(slot, Slot::Location { .. }));
         let variables = entry.variables.iter().map(|&variable| graph.node(variable)).enumerate();
-        let variables: Vec<_> = variables.filter(|(_, variable)| is_io(variable)).collect();
+        let variables: Vec<_> = variables.filter(|(_, variable)| has_location(variable)).collect();
         if variables.last().is_none_or(|&(index, _)| index < entry.listed) {
             continue;
         }

@@ -1,16 +1,35 @@
-//! Both cores natively, one in WebAssembly.
+//! Several cores natively, one in WebAssembly. A single item is never worth a thread.
 
-/// Below this many words, waking another thread costs more than it saves.
-#[cfg(not(target_family = "wasm"))]
-const WORTH_A_THREAD: usize = 1 << 16;
-
-/// Runs `work` on each item with a scratch value. `words` is the size of the whole job.
-pub fn for_each<T: Send, S: Default>(items: Vec<T>, words: usize, work: impl Fn(&mut S, T) + Sync + Send) {
+pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync + Send) -> Vec<R> {
     #[cfg(not(target_family = "wasm"))]
-    if words >= WORTH_A_THREAD && items.len() > 1 {
+    if items.len() > 1 {
         use rayon::prelude::*;
-        return items.into_par_iter().for_each_init(S::default, work);
+        return items.into_par_iter().map(work).collect();
     }
-    let (mut scratch, _) = (S::default(), words);
-    items.into_iter().for_each(|item| work(&mut scratch, item));
+    items.into_iter().map(work).collect()
+}
+
+/// Runs both, side by side if `is_large`.
+pub fn both<A: Send, B: Send>(is_large: bool, a: impl FnOnce() -> A + Send, b: impl FnOnce() -> B + Send) -> (A, B) {
+    match is_large {
+        #[cfg(not(target_family = "wasm"))]
+        true => rayon::join(a, b),
+        _ => (a(), b()),
+    }
+}
+
+/// Runs `consume` on the items, while another thread makes the next few.
+pub fn ahead<T: Send, R>(
+    mut items: impl ExactSizeIterator<Item = T> + Send,
+    consume: impl FnOnce(&mut dyn Iterator<Item = T>) -> R,
+) -> R {
+    #[cfg(not(target_family = "wasm"))]
+    if items.len() > 1 {
+        let (sender, receiver) = std::sync::mpsc::sync_channel(4);
+        return std::thread::scope(|scope| {
+            scope.spawn(move || items.all(|item| sender.send(item).is_ok()));
+            consume(&mut receiver.into_iter())
+        });
+    }
+    consume(&mut items)
 }

@@ -2,105 +2,21 @@
 
 use crate::compare::{Difference, Names, Pair, compare, decoration_difference};
 use crate::entry_points::Entry;
-use crate::graph::{Classes, Graph, NodeId, NodeRef};
+use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
 use crate::report::Report;
 use crate::symbols::SymbolTable;
-use crate::unit::{Kind, Linkage};
+use crate::unit::{Linkage, Slot, block_of};
 use crate::{codes, refine};
 use hashbrown::{HashMap, HashSet};
-use spvld_spv::grammar::EnumId;
-use spvld_spv::spirv::{Decoration, Op, StorageClass};
-use spvld_spv::{Diagnostic, Id, Module};
-use std::fmt;
-
-/// Something outside the module that a variable stands for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Slot {
-    BuiltIn {
-        class: u32,
-        built_in: u32,
-    },
-    Location {
-        class: u32,
-        location: u32,
-        component: u32,
-        index: u32,
-        is_patch: bool,
-    },
-    Descriptor {
-        set: u32,
-        binding: u32,
-    },
-    /// A storage class of which an entry point has at most one variable.
-    Only {
-        class: u32,
-    },
-}
-
-impl fmt::Display for Slot {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let class_name = |class| EnumId::STORAGE_CLASS.name_of(class);
-        match *self {
-            Self::BuiltIn { built_in, .. } => write!(f, "the built-in {}", EnumId::BUILT_IN.name_of(built_in)),
-            Self::Location { class, location, .. } => write!(f, "{} location {location}", class_name(class)),
-            Self::Descriptor { set, binding } => write!(f, "set {set}, binding {binding}"),
-            Self::Only { class } => write!(f, "its {} block", class_name(class)),
-        }
-    }
-}
-
-fn slots_of(module: &Module, variable: Id, class: u32) -> Vec<Slot> {
-    use StorageClass as S;
-    let value = |kind| module.decoration(variable, kind).map(|decoration| decoration.value());
-    match S::from_u32(class) {
-        Some(
-            S::PushConstant
-            | S::IncomingRayPayloadKHR
-            | S::HitAttributeKHR
-            | S::IncomingCallableDataKHR
-            | S::TaskPayloadWorkgroupEXT,
-        ) => {
-            vec![Slot::Only { class }]
-        }
-        Some(S::Input | S::Output) => {
-            let is_patch = value(Decoration::Patch).is_some();
-            let (component, index) = (value(Decoration::Component).unwrap_or(0), value(Decoration::Index).unwrap_or(0));
-            let own = module.decorations(variable);
-            let slots =
-                own.chain(module.decorations(block_of(module, variable))).filter_map(|decoration| match decoration {
-                    _ if decoration.is(Decoration::BuiltIn) => {
-                        Some(Slot::BuiltIn { class, built_in: decoration.value() })
-                    }
-                    _ if decoration.is(Decoration::Location) => {
-                        Some(Slot::Location { class, location: decoration.value(), component, index, is_patch })
-                    }
-                    _ => None,
-                });
-            slots.collect()
-        }
-        _ => match (value(Decoration::Binding), value(Decoration::BuiltIn)) {
-            (Some(binding), _) => {
-                vec![Slot::Descriptor { set: value(Decoration::DescriptorSet).unwrap_or(0), binding }]
-            }
-            (None, built_in) => built_in.map(|built_in| Slot::BuiltIn { class, built_in }).into_iter().collect(),
-        },
-    }
-}
-
-/// The type of a variable below a per-vertex array.
-fn block_of(module: &Module, variable: Id) -> Id {
-    let pointee = module.type_of(variable).map_or(0, |pointer| pointer.word(3));
-    module
-        .def(pointee)
-        .filter(|ty| matches!(ty.op(), Op::TypeArray | Op::TypeRuntimeArray))
-        .map_or(pointee, |array| array.word(2))
-}
+use spvld_spv::Diagnostic;
+use spvld_spv::spirv::{Decoration, StorageClass};
+use std::collections::BTreeMap;
 
 struct Sharing<'a> {
     graph: &'a Graph,
     classes: &'a mut Classes,
     table: &'a SymbolTable<'a>,
-    slots: HashMap<NodeId, Vec<Slot>>,
+    slots: BTreeMap<NodeId, Vec<Slot>>,
     /// Pairs that were found to disagree.
     apart: HashSet<(NodeId, NodeId)>,
     merged: usize,
@@ -115,8 +31,19 @@ pub fn share(
     (entries, is_kernel): (&[Entry], bool),
     report: &mut Report,
 ) -> usize {
-    let mut sharing =
-        Sharing { graph, classes, table, slots: HashMap::new(), apart: HashSet::new(), merged: 0, merged_types: false };
+    let mut sharing = Sharing {
+        graph,
+        classes,
+        table,
+        slots: BTreeMap::new(),
+        apart: HashSet::new(),
+        merged: 0,
+        merged_types: false,
+    };
+    sharing.find_contested();
+    if sharing.slots.is_empty() {
+        return 0;
+    }
     sharing.merge_namesakes();
     for entry in entries {
         sharing.merge_within(entry, is_kernel, report);
@@ -128,15 +55,27 @@ pub fn share(
     merged
 }
 
-impl Sharing<'_> {
-    /// Finds every variable's slots, and merges those that agree in everything, names too.
+impl<'a> Sharing<'a> {
+    /// Notes the slots that several variables claim. No other can lead to a merge or a conflict.
+    fn find_contested(&mut self) {
+        let of_input =
+            |input: Input<'a>| input.unit.slots.iter().map(move |&(local, slot)| (input.node_id(local), slot));
+        let claims: Vec<_> =
+            self.graph.inputs().flat_map(of_input).filter(|claim| self.classes.is_representative(claim.0)).collect();
+        let mut counts = HashMap::with_capacity(claims.len());
+        claims.iter().for_each(|claim| *counts.entry(claim.1).or_insert(0) += 1);
+        for (variable, slot) in claims.into_iter().filter(|claim| counts[&claim.1] > 1) {
+            self.slots.entry(variable).or_default().push(slot);
+        }
+    }
+
+    /// Merges the variables that agree in everything, names too.
     fn merge_namesakes(&mut self) {
         let mut firsts = HashMap::new();
-        for variable in self.graph.nodes().filter(|node| node.kind == Kind::Variable) {
+        let variables: Vec<_> =
+            self.slots.iter().map(|(&variable, slots)| (self.graph.node(variable), slots[0])).collect();
+        for (variable, slot) in variables {
             let (module, id) = (variable.input.module(), variable.result());
-            let slots = slots_of(module, id, variable.inst().word(3));
-            let Some(&slot) = slots.first().filter(|_| self.classes.is_representative(variable.id)) else { continue };
-            self.slots.insert(variable.id, slots);
             let symbol = || module.linkage(id).map(|(name, _)| String::from_utf8_lossy(name));
             let Some(name) = module.name(id).or_else(symbol).or_else(|| module.name(block_of(module, id))) else {
                 continue;

@@ -20,7 +20,7 @@ impl<'a> Inst<'a> {
     /// The opcode in rspirv's vocabulary; `Nop` for one that is newer than rspirv, which [`Self::name`] still tells apart.
     #[inline]
     pub fn op(self) -> Op {
-        Op::from_u32(self.opcode().into()).unwrap_or(Op::Nop)
+        shape::of(self.opcode()).op
     }
 
     #[inline]

@@ -1,5 +1,5 @@
 use crate::annotations::Annotations;
-use crate::grammar::{Entry, ExtendedSet, Section};
+use crate::grammar::{Entry, ExtendedSet, OPCODES, Section, shape};
 use crate::spirv::{Op, StorageClass};
 use crate::{Fault, HEADER_WORDS, Id, IdMap, Inst, Version};
 use std::{ops::Range, sync::OnceLock};
@@ -19,8 +19,8 @@ pub struct Module {
     pub(crate) functions: Vec<FunctionSpan>,
     pub(crate) readable_end: usize,
     pub(crate) instruction_count: usize,
-    /// By index in `OPCODES`.
-    pub(crate) opcodes_seen: Vec<bool>,
+    /// A bit for each index in `OPCODES`.
+    pub(crate) opcodes_seen: [u64; OPCODES.len().div_ceil(64)],
     pub(crate) faults: Vec<Fault>,
     pub(crate) annotations: OnceLock<Annotations>,
 }
@@ -211,7 +211,8 @@ impl Module {
     /// Whether any instruction has this opcode, without a search.
     #[inline]
     pub fn contains(&self, op: Op) -> bool {
-        self.opcodes_seen.get(usize::from(crate::grammar::shape::of(op as u16).index)) == Some(&true)
+        let index = usize::from(shape::of(op as u16).index);
+        self.opcodes_seen.get(index / 64).is_some_and(|bits| bits >> (index % 64) & 1 != 0)
     }
 
     /// The instruction that defines `id`: the first, if several do.

@@ -1,6 +1,6 @@
 //! The binary reader: one pass that finds every ID, definition and function.
 
-use crate::grammar::{ExtendedSet, OPCODES, Section, shape};
+use crate::grammar::{ExtendedSet, Section, shape};
 use crate::spirv::{MAGIC_NUMBER, Op};
 use crate::{Fault, FaultKind, FunctionSpan, HEADER_WORDS, Id, IdMap, Module, Version, limits};
 
@@ -25,8 +25,7 @@ impl Module {
             module.ordinals = module.id_map();
             module.def_offsets = Vec::with_capacity((module.words.len() / 2).min(module.bound() as usize));
             module.def_offsets.push(0);
-            module.opcodes_seen = vec![false; OPCODES.len()];
-            module.sets = IdMap::new(16);
+            module.sets = IdMap::new(4);
             module.read_instructions();
             let has_groups = module.contains(Op::GroupDecorate) || module.contains(Op::GroupMemberDecorate);
             if has_groups && crate::annotations::groups_pass_limit(&module) {
@@ -79,8 +78,8 @@ impl Module {
                 break;
             }
             let shape = shape::of(first as u16);
-            if let Some(seen) = self.opcodes_seen.get_mut(usize::from(shape.index)) {
-                *seen = true;
+            if let Some(seen) = self.opcodes_seen.get_mut(usize::from(shape.index) / 64) {
+                *seen |= 1 << (shape.index % 64);
             }
             if len >= shape.shortest.into() && len <= shape.longest_plain.into() {
                 let bits = u128::from(shape.ids & ((1 << len) - 1)) << (offset % 64);

@@ -57,7 +57,7 @@ pub fn run(args: &Args) -> Outcome {
         report(&progress::during("Checking", || check(linked, &options, &args.rules)))?;
     }
     let module = Staged::new(&path, |out| match args.emit {
-        Form::Binary => out.write_all(linked.bytes()),
+        Form::Binary => linked.write_to(out),
         form => out.write_all(&form.write(&linked.to_object(""), &path.to_string_lossy())),
     })?;
     module.commit()

@@ -2,11 +2,38 @@
 
 use super::writer::Writer;
 use crate::graph::{NodeId, NodeRef};
+use crate::linked::Plan;
 use crate::order::Order;
+use crate::parallel;
 use crate::unit::Kind;
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::annotations::{Annotation, Decorated};
 use spvld_spv::spirv::{Decoration, Op};
+
+/// The nodes that one thread annotates at a time.
+const NODES_PER_PART: usize = 2048;
+
+/// The names and the decorations of some consecutive nodes.
+pub struct Part<'a> {
+    pub names: Writer<'a>,
+    pub decorations: Writer<'a>,
+}
+
+/// `symbols` are the nodes that keep their `LinkageAttributes`.
+pub fn write<'a>(plan: &'a Plan, order: &Order, symbols: &HashSet<NodeId>) -> Vec<Part<'a>> {
+    let (donors, nodes) = (name_donors(plan), order.nodes().collect::<Vec<_>>());
+    parallel::map(nodes.chunks(NODES_PER_PART).collect(), |nodes| {
+        let mut part = Part { names: Writer::new(plan), decorations: Writer::new(plan) };
+        for node in nodes.iter().map(|&node| plan.graph.node(node)) {
+            if let Some(&donor) = donors.get(&node.id) {
+                let names = own(donor).filter(|annotation| annotation.decoration(donor.input.module()).is_none());
+                names.for_each(|name| part.annotate(donor, name, symbols));
+            }
+            own(node).chain(of_locals(node)).for_each(|annotation| part.annotate(node, annotation, symbols));
+        }
+        part
+    })
+}
 
 fn own(node: NodeRef) -> impl Iterator<Item = Annotation> {
     node.input.module().annotations()[node.annotations.range()].iter().copied()
@@ -18,38 +45,26 @@ fn of_locals(node: NodeRef) -> impl Iterator<Item = Annotation> {
     unit.local_annotations[range].iter().map(|&(_, index)| unit.module().annotations()[index as usize])
 }
 
-pub fn write_names(out: &mut Writer, order: &Order) {
-    let (graph, classes) = (&out.plan.graph, &out.plan.classes);
-    // A node with no name takes that of the first node that merged into it.
+/// A node with no name takes that of the first node that merged into it.
+fn name_donors(plan: &Plan) -> HashMap<NodeId, NodeRef<'_>> {
     let mut donors = HashMap::new();
-    for node in graph.nodes().filter(|node| node.has_names && !classes.is_representative(node.id)) {
-        if !graph.node(classes.of(node.id)).has_names {
-            donors.entry(classes.of(node.id)).or_insert(node);
+    for node in plan.graph.nodes().filter(|node| !plan.classes.is_representative(node.id) && node.has_names) {
+        if !plan.graph.node(plan.classes.of(node.id)).has_names {
+            donors.entry(plan.classes.of(node.id)).or_insert(node);
         }
     }
-    for node in order.nodes().map(|node| graph.node(node)) {
-        let named = if node.has_names { node } else { donors.get(&node.id).copied().unwrap_or(node) };
-        for (input, annotation) in
-            own(named).map(|name| (named.input, name)).chain(of_locals(node).map(|name| (node.input, name)))
-        {
-            let inst = input.module().inst_at(annotation.offset as usize);
-            if inst.opcode() == Op::Name as u16 || inst.opcode() == Op::MemberName as u16 {
-                out.copy(input, inst);
-            }
-        }
-    }
+    donors
 }
 
-pub fn write_decorations(out: &mut Writer, order: &Order, symbols: &HashSet<NodeId>) {
-    let graph = &out.plan.graph;
-    for node in order.nodes().map(|node| graph.node(node)) {
-        for annotation in own(node).chain(of_locals(node)) {
-            match annotation.decoration(node.input.module()) {
-                Some(linkage) if linkage.is(Decoration::LinkageAttributes) && !symbols.contains(&node.id) => {}
-                Some(direct) if direct.inst.word(1) == annotation.target => out.copy(node.input, direct.inst),
-                Some(grouped) => write_grouped(out, node, annotation, grouped),
-                None => {}
-            }
+impl Part<'_> {
+    #[inline]
+    fn annotate(&mut self, node: NodeRef, annotation: Annotation, symbols: &HashSet<NodeId>) {
+        let module = node.input.module();
+        match annotation.decoration(module) {
+            None => self.names.copy(node.input, module.inst_at(annotation.offset as usize)),
+            Some(linkage) if linkage.is(Decoration::LinkageAttributes) && !symbols.contains(&node.id) => {}
+            Some(direct) if direct.inst.word(1) == annotation.target => self.decorations.copy(node.input, direct.inst),
+            Some(grouped) => write_grouped(&mut self.decorations, node, annotation, grouped),
         }
     }
 }

@@ -1,74 +1,117 @@
 //! Writes the function definitions, which are most of a module: a copy, then one store for each ID.
 
-use super::writer::{Writer, set_opcode};
+use super::writer::set_opcode;
 use crate::graph::{Input, NodeId, NodeRef};
-use crate::header::Models;
 use crate::linked::Plan;
 use crate::parallel;
-use spvld_spv::spirv::{AddressingModel, Op};
-use std::ops::Range;
+use spvld_spv::spirv::Op;
+use std::io;
 
-/// One input's functions, each with the words of the `OpLine` or `OpNoLine` before it.
-struct Job<'a> {
-    input: Input<'a>,
-    functions: Vec<(NodeRef<'a>, Range<usize>)>,
+/// A batch holds whole inputs, and closes at about this many words, which still fit in the cache.
+const BATCH_WORDS: usize = 1 << 15;
+
+/// The result without its function definitions, and where each belongs.
+#[derive(Debug, Default)]
+pub struct Frame {
+    pub words: Vec<u32>,
+    /// Each definition, with the index in `words` that it comes before.
+    pub gaps: Vec<(NodeId, u32)>,
+    /// The words of all definitions.
+    pub missing: usize,
+    pub has_pointer_casts: bool,
+}
+
+/// Some gaps with the frame that precedes each.
+struct Batch<'a> {
+    frame_start: usize,
+    gaps: &'a [(NodeId, u32)],
     len: usize,
 }
 
-pub fn write(out: &mut Writer, definitions: &[NodeId], models: Models) {
-    let (plan, head_len) = (out.plan, out.words.len());
-    let mut jobs: Vec<Job> = Vec::new();
-    // Until the copy, `out.words` holds the head and then only the line instructions.
-    let mut function_words = 0;
-    for function in definitions.iter().map(|&node| plan.graph.node(node)) {
-        let (line_start, traced) = (out.words.len(), out.origins.len());
-        out.set_line(function.input, function.line);
-        out.assume_line(function.input, 0);
-        out.origins[traced..].iter_mut().for_each(|origin| origin.output += function_words as u32);
-        out.trace(out.words.len() + function_words, function.into(), true);
-        function_words += function.words.range().len();
-        if jobs.last().is_none_or(|job| job.input.index != function.input.index) {
-            jobs.push(Job { input: function.input, functions: vec![], len: 0 });
-        }
-        if let Some(job) = jobs.last_mut() {
-            job.functions.push((function, line_start..out.words.len()));
-            job.len += out.words.len() - line_start + function.words.range().len();
-        }
+impl Frame {
+    pub fn len(&self) -> usize {
+        self.words.len() + self.missing
     }
 
-    let mut words = vec![0; out.words.len() + function_words];
-    let (head, mut rest) = words.split_at_mut(head_len);
-    head.copy_from_slice(&out.words[..head_len]);
-    let shares: Vec<_> = jobs.iter().filter_map(|job| Some((job, rest.split_off_mut(..job.len)?))).collect();
-    parallel::for_each(shares, function_words, |table, (job, share)| job.run(plan, models, &out.words, table, share));
-    out.words = words;
-}
-
-impl Job<'_> {
-    fn run(&self, plan: &Plan, models: Models, lines: &[u32], table: &mut Vec<u32>, mut share: &mut [u32]) {
-        let module = self.input.module();
-        // The output ID of each ordinal.
-        table.clear();
-        table.push(0);
-        for node in self.input.nodes() {
-            table.extend(plan.id(node.id)..plan.id(node.id) + node.ordinals.len());
+    /// The frame before the first gap, the batches, and the frame after the last.
+    fn parts(&self, plan: &Plan) -> (&[u32], Vec<Batch<'_>>, &[u32]) {
+        let head_end = self.gaps.first().map_or(0, |gap| gap.1 as usize);
+        let (mut batches, mut first, mut len) = (Vec::new(), 0, 0);
+        let mut frame_start = head_end;
+        for (index, &(function, at)) in self.gaps.iter().enumerate() {
+            let function = plan.graph.node(function);
+            len += function.words.range().len();
+            let next = self.gaps.get(index + 1);
+            if next.is_none_or(|next| len >= BATCH_WORDS && plan.graph.node(next.0).input.index != function.input.index)
+            {
+                batches.push(Batch {
+                    frame_start,
+                    gaps: &self.gaps[first..=index],
+                    len: len + at as usize - frame_start,
+                });
+                (frame_start, first, len) = (at as usize, index + 1, 0);
+            }
         }
-        let casts_pointers = models.addressing != AddressingModel::Logical as u32 && module.contains(Op::Bitcast);
-        for (function, line) in &self.functions {
-            let (before, rest) = share.split_at_mut(line.len());
-            before.copy_from_slice(&lines[line.clone()]);
-            let range = function.words.range();
-            let (body, rest) = rest.split_at_mut(range.len());
+        (&self.words[..head_end], batches, &self.words[frame_start..])
+    }
+
+    pub fn to_words(&self, plan: &Plan) -> Vec<u32> {
+        let (head, batches, tail) = self.parts(plan);
+        let mut words = vec![0; self.len()];
+        words[..head.len()].copy_from_slice(head);
+        words[self.len() - tail.len()..].copy_from_slice(tail);
+        let mut rest = &mut words[head.len()..];
+        let shares = batches.iter().filter_map(|batch| Some((batch, rest.split_off_mut(..batch.len)?)));
+        parallel::map(shares.collect(), |(batch, share)| self.fill(plan, batch, share));
+        words
+    }
+
+    /// Never holds the whole result: one batch is filled while the one before is written.
+    pub fn write_to(&self, plan: &Plan, out: &mut dyn io::Write) -> io::Result<()> {
+        let (head, batches, tail) = self.parts(plan);
+        let filled = batches.iter().map(|batch| {
+            let mut words = vec![0; batch.len];
+            self.fill(plan, batch, &mut words);
+            words
+        });
+        parallel::ahead(filled, |filled| {
+            out.write_all(bytemuck::cast_slice(head))?;
+            for words in filled {
+                out.write_all(bytemuck::cast_slice(&words))?;
+            }
+            out.write_all(bytemuck::cast_slice(tail))
+        })
+    }
+
+    fn fill(&self, plan: &Plan, batch: &Batch, mut share: &mut [u32]) {
+        let (mut frame_at, mut table, mut table_input) = (batch.frame_start, Vec::new(), usize::MAX);
+        for &(function, at) in batch.gaps {
+            let (function, before) = (plan.graph.node(function), &self.words[frame_at..at as usize]);
+            let (module, range) = (function.input.module(), function.words.range());
+            if std::mem::replace(&mut table_input, function.input.index) != function.input.index {
+                output_ids_by_ordinal(plan, function.input, &mut table);
+            }
+            share[..before.len()].copy_from_slice(before);
+            let (body, rest) = share[before.len()..].split_at_mut(range.len());
             body.copy_from_slice(&module.words()[range.clone()]);
             module.for_each_id(range.clone(), |word| {
                 let word = &mut body[word - range.start];
                 *word = table[module.ordinal(*word) as usize];
             });
-            if casts_pointers || module.contains(Op::CopyLogical) {
-                settle_conversions(plan, *function, body);
+            if module.contains(Op::CopyLogical) || self.has_pointer_casts && module.contains(Op::Bitcast) {
+                settle_conversions(plan, function, body);
             }
-            share = rest;
+            (share, frame_at) = (rest, at as usize);
         }
+    }
+}
+
+fn output_ids_by_ordinal(plan: &Plan, input: Input, table: &mut Vec<u32>) {
+    table.clear();
+    table.reserve(input.unit.owners.len());
+    table.push(0);
+    for node in input.nodes() {
+        table.extend(plan.id(node.id)..plan.id(node.id) + node.ordinals.len());
     }
 }
 

@@ -4,6 +4,7 @@ mod annotations;
 mod bodies;
 mod writer;
 
+pub use bodies::Frame;
 pub use writer::Origin;
 
 use crate::entry_points::Entry;
@@ -11,10 +12,11 @@ use crate::graph::{NodeId, NodeRef};
 use crate::header::{Features, Models};
 use crate::linked::Plan;
 use crate::order::{Global, Order};
+use crate::parallel;
 use crate::signatures::Bridge;
 use crate::unit::{Kind, line_after};
 use hashbrown::HashSet;
-use spvld_spv::spirv::Op;
+use spvld_spv::spirv::{AddressingModel, Op};
 use spvld_spv::{Section, Version, string_words};
 use writer::Writer;
 
@@ -28,13 +30,27 @@ pub struct Head<'a> {
     pub symbols: HashSet<NodeId>,
 }
 
-pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Vec<u32>, Vec<Origin>) {
+/// From this many nodes on, the sections are worth writing side by side.
+const MANY_NODES: usize = 4096;
+
+pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Frame, Vec<Origin>) {
+    let ((start, code), annotated) = parallel::both(
+        plan.graph.node_count() >= MANY_NODES,
+        || (write_head(plan, order, head), write_code(plan, order)),
+        || annotations::write(plan, order, &head.symbols),
+    );
+    let mut processes = Writer::new(plan);
+    write_directives(&mut processes, Section::Processes, None);
+    let names = annotated.iter().map(|part| &part.names);
+    let decorations = annotated.iter().map(|part| &part.decorations);
+    let sections: Vec<_> =
+        [&start].into_iter().chain(names).chain([&processes]).chain(decorations).chain([&code]).collect();
+    Writer::join(plan, &sections).finish(head.models.addressing != AddressingModel::Logical as u32)
+}
+
+/// Everything from the first type on.
+fn write_code<'a>(plan: &'a Plan, order: &Order) -> Writer<'a> {
     let mut out = Writer::new(plan);
-    out.words.extend(spvld_spv::header(head.version, plan.numbering.bound));
-    write_head(&mut out, order, head);
-    annotations::write_names(&mut out, order);
-    write_directives(&mut out, Section::Processes, None);
-    annotations::write_decorations(&mut out, order, &head.symbols);
     for &global in &order.globals {
         match global {
             Global::Node(node) => write_node(&mut out, plan.graph.node(node)),
@@ -46,14 +62,17 @@ pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Vec<u32>, Vec<Origin>) 
     }
     order.declarations.iter().for_each(|&node| write_node(&mut out, plan.graph.node(node)));
     order.bridges.iter().for_each(|&bridge| write_bridge(&mut out, bridge));
-    bodies::write(&mut out, &order.definitions, head.models);
+    order.definitions.iter().for_each(|&node| out.skip(plan.graph.node(node)));
     write_directives(&mut out, Section::Functions, None);
     order.trailer.iter().for_each(|&node| write_node(&mut out, plan.graph.node(node)));
-    (out.words, out.origins)
+    out
 }
 
-fn write_head(out: &mut Writer, order: &Order, head: &Head) {
-    let plan = out.plan;
+/// Everything before the names.
+fn write_head<'a>(plan: &'a Plan, order: &Order, head: &Head) -> Writer<'a> {
+    let mut writer = Writer::new(plan);
+    let out = &mut writer;
+    out.words.extend(spvld_spv::header(head.version, plan.numbering.bound));
     for &(capability, from) in &head.features.capabilities {
         out.add(from.into(), Op::Capability, &[capability]);
     }
@@ -87,6 +106,7 @@ fn write_head(out: &mut Writer, order: &Order, head: &Head) {
     }
     order.strings.iter().for_each(|&node| write_node(out, plan.graph.node(node)));
     write_directives(out, Section::Sources, None);
+    writer
 }
 
 /// Copies a section's instructions that have no result, apart from `united`, leaving out exact repeats.

@@ -1,6 +1,7 @@
 //! Appends renumbered instructions, and notes where each came from.
 
-use crate::graph::{Input, NodeRef};
+use super::Frame;
+use crate::graph::{Input, NodeId, NodeRef};
 use crate::linked::Plan;
 use spvld_spv::spirv::Op;
 use spvld_spv::{Inst, push_inst};
@@ -39,6 +40,9 @@ pub struct Writer<'a> {
     pub plan: &'a Plan,
     pub words: Vec<u32>,
     pub origins: Vec<Origin>,
+    gaps: Vec<(NodeId, u32)>,
+    /// The words of the gaps so far.
+    missing: usize,
     /// The operands of the `OpLine` in force.
     line: Option<[u32; 3]>,
 }
@@ -52,22 +56,52 @@ pub fn set_opcode(first_word: &mut u32, op: Op) {
 
 impl<'a> Writer<'a> {
     pub fn new(plan: &'a Plan) -> Self {
-        Self { plan, words: Vec::new(), origins: Vec::new(), line: None }
+        Self { plan, words: Vec::new(), origins: Vec::new(), gaps: Vec::new(), missing: 0, line: None }
     }
 
-    pub fn trace(&mut self, output: usize, Cause { input, offset }: Cause, is_copy: bool) {
-        self.origins.push(Origin { output: output as u32, offset, input, is_copy });
+    /// One writer with what all of `parts` wrote.
+    pub fn join(plan: &'a Plan, parts: &[&Self]) -> Self {
+        let mut whole = Self::new(plan);
+        whole.words.reserve(parts.iter().map(|part| part.words.len()).sum());
+        whole.origins.reserve(parts.iter().map(|part| part.origins.len()).sum());
+        parts.iter().for_each(|part| whole.append(part));
+        whole
+    }
+
+    fn append(&mut self, other: &Self) {
+        let (output, frame) = ((self.words.len() + self.missing) as u32, self.words.len() as u32);
+        self.origins.extend(other.origins.iter().map(|&origin| Origin { output: origin.output + output, ..origin }));
+        self.gaps.extend(other.gaps.iter().map(|&(function, at)| (function, at + frame)));
+        self.words.extend_from_slice(&other.words);
+        self.missing += other.missing;
+    }
+
+    pub fn finish(self, has_pointer_casts: bool) -> (Frame, Vec<Origin>) {
+        (Frame { words: self.words, gaps: self.gaps, missing: self.missing, has_pointer_casts }, self.origins)
+    }
+
+    fn trace(&mut self, Cause { input, offset }: Cause, is_copy: bool) {
+        self.origins.push(Origin { output: (self.words.len() + self.missing) as u32, offset, input, is_copy });
+    }
+
+    /// Leaves a gap for a function definition.
+    pub fn skip(&mut self, function: NodeRef) {
+        self.set_line(function.input, function.line);
+        self.trace(function.into(), true);
+        self.gaps.push((function.id, self.words.len() as u32));
+        self.missing += function.words.range().len();
+        self.line = None;
     }
 
     pub fn add(&mut self, cause: Cause, op: Op, operands: &[u32]) {
-        self.trace(self.words.len(), cause, false);
+        self.trace(cause, false);
         push_inst(&mut self.words, op, operands);
     }
 
     #[inline]
     pub fn copy(&mut self, input: Input, inst: Inst) {
         let start = self.words.len();
-        self.trace(start, Some((input, inst)).into(), true);
+        self.trace(Some((input, inst)).into(), true);
         self.words.extend_from_slice(inst.words);
         input.module().for_each_id(inst.range(), |word| {
             let word = &mut self.words[start + word - inst.offset];

@@ -1,6 +1,6 @@
 //! Cuts an object into nodes, and finds what each refers to.
 
-use super::{Kind, Linkage, Node, Span, Symbol, Unit, WEAK_AMD, has_body, identity, line_after, needs};
+use super::{Kind, Linkage, Node, Span, Symbol, Unit, WEAK_AMD, has_body, identity, line_after, needs, slot};
 use crate::codes;
 use spvld_spv::annotations::Decorated;
 use spvld_spv::limits::MAX_DIAGNOSTICS;
@@ -8,7 +8,7 @@ use spvld_spv::spirv::{BuiltIn, Decoration, LinkageType, Op, StorageClass};
 use spvld_spv::{Diagnostic, FunctionSpan, Id, Inst, Module, Object, Section};
 use std::sync::Arc;
 
-/// The slot of an ID that nothing defines. Odd, so it is no node's own.
+/// The owner of an ID that nothing defines. Odd, so it is no node's own.
 const UNDEFINED: u32 = 1;
 
 /// The debug info that says the same wherever it stands.
@@ -30,7 +30,7 @@ struct Digester<'a> {
     object: &'a Object,
     module: &'a Module,
     unit: Unit,
-    /// By slot: the last function that was seen to refer to it, plus one.
+    /// By owner: the last function that was seen to refer to it, plus one.
     stamps: Vec<u32>,
     saw_undefined: bool,
     errors: Vec<Diagnostic>,
@@ -57,8 +57,11 @@ pub fn digest(object: Arc<Object>, origins: Vec<(u32, u32)>) -> Result<Unit, Vec
 impl<'a> Digester<'a> {
     fn cut_into_nodes(&mut self) {
         let module = self.module;
-        self.unit.slots.reserve_exact(module.def_offsets().len());
-        self.unit.slots.push(UNDEFINED);
+        self.unit.owners.reserve_exact(module.def_offsets().len());
+        self.unit.owners.push(UNDEFINED);
+        self.unit.nodes.reserve_exact(
+            module.module_level().filter(|inst| inst.result_index().is_some()).count() + module.functions().len(),
+        );
         let mut functions = module.functions().iter().peekable();
         let mut line = 0;
         for inst in module.module_level() {
@@ -77,15 +80,16 @@ impl<'a> Digester<'a> {
     }
 
     fn push_node(&mut self, (kind, merges): (Kind, bool), words: Span, ids: usize, line: u32) {
-        let (first, slot) = (self.unit.slots.len(), self.unit.nodes.len() as u32 * 2);
-        self.unit.slots.push(slot);
-        self.unit.slots.resize(first + ids, slot + 1);
+        let (first, owner) = (self.unit.owners.len(), self.unit.nodes.len() as u32 * 2);
+        self.unit.owners.push(owner);
+        self.unit.owners.resize(first + ids, owner + 1);
         let (ordinals, none) = (Span::new(first..first + ids), Span::default());
         self.unit.nodes.push(Node {
             kind,
             merges,
             is_root: matches!(kind, Kind::Set | Kind::Note),
             has_names: false,
+            has_body: kind == Kind::Function && has_body(self.module, words.range()),
             words,
             ordinals,
             refs: none,
@@ -98,7 +102,7 @@ impl<'a> Digester<'a> {
     }
 
     fn add_function(&mut self, function: FunctionSpan, line: &mut u32) {
-        let ids = self.module.def_offsets()[self.unit.slots.len()..].partition_point(|&offset| offset < function.end);
+        let ids = self.module.def_offsets()[self.unit.owners.len()..].partition_point(|&offset| offset < function.end);
         self.push_node((Kind::Function, false), Span::new(function.range()), ids, *line);
         *line = line_after(self.module, function.range(), *line);
     }
@@ -174,14 +178,14 @@ impl<'a> Digester<'a> {
             let range = end..end + group.len();
             end = range.end;
             let ordinal = self.module.ordinal(group[0].target);
-            let slot = self.unit.slots[ordinal as usize];
+            let owner = self.unit.owners[ordinal as usize];
             if ordinal == 0 {
                 // A rewrite leaves behind the annotations of what it removed.
                 self.saw_undefined |= self.unit.origins.is_empty();
-            } else if slot % 2 == 1 {
+            } else if owner % 2 == 1 {
                 self.unit.local_annotations.extend(range.map(|index| (ordinal, index as u32)));
             } else {
-                self.unit.nodes[slot as usize / 2].annotations = Span::new(range);
+                self.unit.nodes[owner as usize / 2].annotations = Span::new(range);
             }
         }
         self.unit.local_annotations.sort_unstable();
@@ -190,6 +194,8 @@ impl<'a> Digester<'a> {
     fn find_refs(&mut self) {
         let module = self.module;
         self.stamps = vec![0; self.unit.nodes.len() * 2 + 2];
+        self.unit.refs.reserve(self.unit.nodes.len() * 3);
+        self.unit.keys.reserve(self.unit.nodes.len() * 6);
         let mut scratch = identity::Scratch::default();
         for index in 0..self.unit.nodes.len() {
             let Node { kind, words, annotations, line, .. } = self.unit.nodes[index];
@@ -226,16 +232,16 @@ impl<'a> Digester<'a> {
     /// Lists each node that a function refers to once. This loop sees nearly every ID of the input.
     fn add_body_refs(&mut self, index: usize, words: Span) {
         let (module, stamp) = (self.module, index as u32 + 1);
-        let (all_words, slots, stamps, refs) =
-            (module.words(), &self.unit.slots[..], &mut self.stamps[..], &mut self.unit.refs);
+        let (all_words, owners, stamps, refs) =
+            (module.words(), &self.unit.owners[..], &mut self.stamps[..], &mut self.unit.refs);
         let mut faults = Vec::new();
         let mut visit = |word: usize| {
             let ordinal = module.ordinal(all_words[word]);
-            let slot = slots[ordinal as usize];
+            let owner = owners[ordinal as usize];
             if ordinal == 0
-                || (slot as usize != index * 2 + 1 && std::mem::replace(&mut stamps[slot as usize], stamp) != stamp)
+                || (owner as usize != index * 2 + 1 && std::mem::replace(&mut stamps[owner as usize], stamp) != stamp)
             {
-                if slot % 2 == 0 { refs.push(slot / 2) } else { faults.push(word) }
+                if owner % 2 == 0 { refs.push(owner / 2) } else { faults.push(word) }
             }
         };
         let start = words.start as usize;
@@ -271,11 +277,11 @@ impl<'a> Digester<'a> {
     #[inline]
     fn check_global(&mut self, word: usize) -> u32 {
         let id = self.module.words()[word];
-        let slot = self.unit.slots[self.module.ordinal(id) as usize];
-        if slot % 2 == 1 {
+        let owner = self.unit.owners[self.module.ordinal(id) as usize];
+        if owner % 2 == 1 {
             self.not_global(id, word);
         }
-        slot / 2
+        owner / 2
     }
 
     #[cold]
@@ -336,7 +342,9 @@ impl<'a> Digester<'a> {
             let is_program_scope = inst.word(3) == StorageClass::CrossWorkgroup as u32
                 || inst.word(3) == StorageClass::UniformConstant as u32 && inst.words.len() > 4;
             node.is_root = !is_import && (node.is_root || is_program_scope);
-        } else if node.kind == Kind::Function && has_body(self.module, node.words.range()) == is_import {
+            let slots = slot::slots_of(self.module, inst.word(2), inst.word(3));
+            self.unit.slots.extend(slots.into_iter().map(|slot| (index as u32, slot)));
+        } else if node.kind == Kind::Function && node.has_body == is_import {
             let fault = if is_import { "is an import, but has a body" } else { "has no body, and is not an import" };
             let message = format!("function {} {fault}", self.object.label(inst.word(2)));
             self.report(Diagnostic::error(codes::MISSING_BODY, message), inst);

@@ -3,9 +3,11 @@
 mod digest;
 mod identity;
 mod needs;
+mod slot;
 
 pub use digest::digest;
 pub use identity::sorted_decorations;
+pub use slot::{Slot, block_of};
 
 use spvld_spv::grammar::Requirements;
 use spvld_spv::spirv::Op;
@@ -62,6 +64,8 @@ pub struct Node {
     /// Acts or is addressed without being referred to.
     pub is_root: bool,
     pub has_names: bool,
+    /// A function that is not only declared.
+    pub has_body: bool,
     pub words: Span,
     /// The ordinals of the IDs that it defines, its own first.
     pub ordinals: Span,
@@ -111,7 +115,7 @@ pub struct Unit {
     /// In file order.
     pub nodes: Vec<Node>,
     /// For each ordinal: twice its node's index, plus one for an ID that is local to a function.
-    pub slots: Vec<u32>,
+    pub owners: Vec<u32>,
     pub refs: Vec<u32>,
     pub keys: Vec<u32>,
     /// Module-level instructions with no result that the link passes on or unites.
@@ -121,6 +125,8 @@ pub struct Unit {
     pub forward_pointers: Vec<u32>,
     /// Names and decorations of IDs inside functions: ordinal and index among the module's annotations, sorted.
     pub local_annotations: Vec<(u32, u32)>,
+    /// Variables, with each slot that they stand for.
+    pub slots: Vec<(u32, Slot)>,
     /// Constants with a `SpecId`, and that number.
     pub spec_ids: Vec<(u32, u32)>,
     /// The constant that is decorated as `WorkgroupSize`.
@@ -139,7 +145,7 @@ impl Unit {
     /// The index of the node that defines `id`, or of the function that holds it.
     #[inline]
     pub fn node_of(&self, id: Id) -> u32 {
-        self.slots[self.module().ordinal(id) as usize] / 2
+        self.owners[self.module().ordinal(id) as usize] / 2
     }
 
     pub fn directives(&self, section: Section) -> impl Iterator<Item = Inst<'_>> + Clone {
@@ -193,7 +199,7 @@ impl Unit {
     }
 }
 
-pub fn has_body(module: &Module, function: Range<usize>) -> bool {
+fn has_body(module: &Module, function: Range<usize>) -> bool {
     let is_header = |op| matches!(op, Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Line | Op::NoLine);
     !module.insts_in(function).all(|inst| is_header(inst.op()))
 }

@@ -153,6 +153,8 @@ impl Entry {
 #[derive(Debug)]
 pub struct OpcodeSpec {
     pub entry: Entry,
+    /// `Nop` where rspirv lacks it.
+    pub op: crate::spirv::Op,
     /// The grammar's printing class, such as `Arithmetic`.
     pub class: &'static str,
     /// `Functions` also for those that may stand in either place, such as `OpVariable` and `OpLine`.

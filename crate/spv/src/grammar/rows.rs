@@ -1,7 +1,7 @@
 //! Short constructors that keep the generated tables to one line a row.
 
 use super::{Entry, Kind, OpcodeSpec, OperandSpec, Quantifier, Requirements, Section};
-use crate::Version;
+use crate::{Version, spirv::Op};
 
 pub const fn one(kind: Kind, name: &'static str) -> OperandSpec {
     OperandSpec { kind, quantifier: Quantifier::One, name }
@@ -34,6 +34,6 @@ pub const fn entry(
     Entry { name, number, operands, requires, aliases }
 }
 
-pub const fn opcode(entry: Entry, class: &'static str, section: Section) -> OpcodeSpec {
-    OpcodeSpec { entry, class, section }
+pub const fn opcode(entry: Entry, op: Op, class: &'static str, section: Section) -> OpcodeSpec {
+    OpcodeSpec { entry, op, class, section }
 }

@@ -1,4 +1,4 @@
-//! What the reader needs of each opcode in twelve bytes, so that most instructions skip the operand walk.
+//! What the reader needs of each opcode in sixteen bytes, so that most instructions skip the operand walk.
 
 use super::{Kind, OPCODES, OpcodeSpec, Quantifier, Section};
 use crate::spirv::Op;
@@ -7,6 +7,7 @@ use crate::spirv::Op;
 pub struct Shape {
     /// While the word count is within `shortest..=longest_plain`, bit `n` says whether word `n` is an ID.
     pub ids: u32,
+    pub op: Op,
     /// Index in `OPCODES`; past its end for an unknown opcode.
     pub index: u16,
     pub shortest: u8,
@@ -17,7 +18,8 @@ pub struct Shape {
     pub always_local: bool,
 }
 
-const UNKNOWN: Shape = Shape { ids: 0, index: u16::MAX, shortest: 1, longest_plain: 0, result: 0, always_local: false };
+const UNKNOWN: Shape =
+    Shape { ids: 0, op: Op::Nop, index: u16::MAX, shortest: 1, longest_plain: 0, result: 0, always_local: false };
 const COUNT: usize = OPCODES[OPCODES.len() - 1].entry.number as usize + 1;
 
 static SHAPES: [Shape; COUNT] = {
@@ -48,7 +50,7 @@ const fn shape(spec: &OpcodeSpec, index: u16) -> Shape {
         Op::GraphEntryPointARM,
     ];
     let always_local = matches!(spec.section, Section::Functions);
-    let mut shape = Shape { index, longest_plain: 1, always_local, ..UNKNOWN };
+    let mut shape = Shape { op: spec.op, index, longest_plain: 1, always_local, ..UNKNOWN };
     let mut at = 0;
     while at < DEPENDS_ON_CONTEXT.len() {
         shape.always_local &= DEPENDS_ON_CONTEXT[at] as u32 != spec.entry.number;
