@@ -115,6 +115,7 @@ pub fn project(paths: &[PathBuf], flags: Vec<String>) -> Outcome<Project> {
         project.flags.extend(part.flags);
     }
     project.flags.extend(flags);
+    spvld_link::Options::from_args(&project.flags).map_err(Failure::Call)?;
     project.use_file_names();
     Ok(project)
 }

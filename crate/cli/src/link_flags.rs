@@ -17,12 +17,8 @@ pub struct LinkFlags(pub Vec<String>);
 impl LinkFlags {
     /// With those that the inputs carry, which come first.
     pub fn options(&self, carried: &[String]) -> Outcome<Options> {
-        parse(carried.iter().chain(&self.0))
+        Options::from_args(carried.iter().chain(&self.0)).map_err(Failure::Call)
     }
-}
-
-pub fn parse<'a>(flags: impl IntoIterator<Item = &'a String>) -> Outcome<Options> {
-    Options::from_args(flags).map_err(Failure::Call)
 }
 
 impl clap::Args for LinkFlags {

@@ -13,6 +13,9 @@ pub use project::{Input, Project};
 
 use spvld_spv::limits::{MAX_INPUT_BYTES, MAX_LINK_BYTES, MAX_OBJECTS};
 
+/// What this release writes as [`Project::made_by`].
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
 /// Why a link or a repro zip could not be made or opened.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Error {

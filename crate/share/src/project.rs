@@ -5,7 +5,6 @@ use spvld_spv::Object;
 /// Everything that a link or a repro zip holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
 pub struct Project {
     /// The version of spvld.
     pub made_by: String,
@@ -34,13 +33,18 @@ const MAX_NAME_BYTES: usize = 240;
 
 impl Project {
     pub fn new(inputs: Vec<Input>, flags: Vec<String>) -> Self {
-        Self { made_by: env!("CARGO_PKG_VERSION").into(), inputs, flags, ..Self::default() }
+        Self { made_by: crate::VERSION.into(), inputs, flags, ..Self::default() }
     }
 
     /// The modules in the inputs that are switched on.
     pub fn objects(&self) -> Vec<Object> {
         let enabled = self.inputs.iter().filter(|input| input.enabled);
         enabled.flat_map(|input| spvld_spv::input::read(&input.name, &input.bytes)).collect()
+    }
+
+    /// Takes out the flags that are no link options here. They end up in commands that people run, so nothing else may stay.
+    pub fn take_unknown_flags(&mut self) -> Vec<String> {
+        self.flags.extract_if(.., |flag| spvld_link::Options::from_args([flag]).is_err()).collect()
     }
 
     /// For each input, a name of its own that is safe to create in one folder: the input's name wherever that is.

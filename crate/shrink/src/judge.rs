@@ -64,9 +64,8 @@ impl Judge {
         let best = |found: &[Diagnostic]| {
             found.iter().filter(|found| choice.fits(found)).min_by_key(|found| !found.is_error()).cloned()
         };
-        // A link forgives a fragment what `spvld check` does not.
+        // For one input, what `spvld check` says comes first: a link forgives much of it.
         if let [part] = parts
-            && !best(&found).is_some_and(|goal| goal.is_error())
             && best(&as_modules).is_some_and(|goal| goal.is_error())
         {
             (part.stands_alone, part.found) = (true, None);
@@ -102,13 +101,15 @@ fn check_alone<'a>(part: &'a mut Part, options: &Options) -> &'a [Diagnostic] {
     part.found.get_or_insert_with(|| spvld_check::check(part.loaded.object(), &options).into())
 }
 
-/// Every diagnostic of the inputs, the link and the result, in that order. Their places mean nothing.
+/// Every diagnostic: first what `spvld link` would print, then the checks of the inputs and of the result.
+///
+/// Their places mean nothing.
 fn examine(parts: &mut [Part], options: &Options, depth: Depth) -> Vec<Diagnostic> {
     let mut found: Vec<_> = parts.iter_mut().flat_map(|part| check_alone(part, options).to_vec()).collect();
     match Linker::from_iter(parts.iter().map(|part| part.loaded.clone())).link(options) {
-        Err(error) => found.extend(error.diagnostics),
+        Err(error) => return [error.diagnostics, found].concat(),
         Ok(linked) => {
-            found.extend_from_slice(linked.warnings());
+            found.splice(..0, linked.warnings().iter().cloned());
             found.extend(examine_result(&linked.to_object("the result"), options, depth));
         }
     }

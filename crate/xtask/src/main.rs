@@ -35,7 +35,7 @@ enum Task {
         /// Build them unoptimised, which is quicker
         #[arg(long)]
         dev: bool,
-        /// Default: both
+        /// Default: all
         modules: Vec<site::WasmModule>,
     },
     /// Run the linters, the type check, the Rust tests and the browser tests

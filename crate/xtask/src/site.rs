@@ -11,6 +11,8 @@ pub enum WasmModule {
     Core,
     /// The checks and naga, which the page loads after its first result
     Check,
+    /// Links, repro zips and bug reports
+    Share,
 }
 
 pub fn build_wasm(tools: &Tools, modules: &[WasmModule], dev: bool) -> Result<()> {
@@ -20,6 +22,7 @@ pub fn build_wasm(tools: &Tools, modules: &[WasmModule], dev: bool) -> Result<()
         let (source, folder, name) = match module {
             WasmModule::Core => ("crate/wasm", "core", "spvld"),
             WasmModule::Check => ("crate/wasm-check", "check", "spvld_check"),
+            WasmModule::Share => ("crate/wasm-share", "share", "spvld_share"),
         };
         let out = crate::root().join("web/pkg").join(folder);
         let build =

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::inputs::{self, File};
-use crate::link_flags::{self, LinkFlags};
+use crate::link_flags::LinkFlags;
 use crate::{output, progress, render};
 use spvld_share::{Error, Project, command_line, link, repro};
 use std::fs;
@@ -100,14 +100,9 @@ impl Folder {
 
 pub fn open(args: &OpenArgs) -> Outcome {
     let mut project = read(&args.source)?;
-    // The printed command will be run, so a link may put nothing in it but link options.
-    project.flags.retain(|flag| {
-        let is_known = link_flags::parse([flag]).is_ok();
-        if !is_known {
-            render::note(&format!("left out `{flag}`, which is no link option of this spvld"));
-        }
-        is_known
-    });
+    for flag in project.take_unknown_flags() {
+        render::note(&format!("left out `{flag}`, which is no link option of this spvld"));
+    }
     args.folder.fill(&project)
 }
 

@@ -18,7 +18,7 @@ const CHAT_LENGTH: usize = 2_000;
 pub const ISSUE_LENGTH: usize = 60_000;
 
 /// Chromium opens no longer URL.
-const BROWSER_LENGTH: usize = 2 << 20;
+pub const BROWSER_LENGTH: usize = 2 << 20;
 
 /// A sentence on where a link of `length` characters will not arrive whole.
 pub fn length_warning(length: usize) -> Option<String> {
