@@ -24,6 +24,7 @@ mod printable;
 mod reader;
 mod source;
 pub mod suggest;
+pub mod stages;
 mod target;
 
 pub use diagnostic::{Action, At, Code, Diagnostic, Fix, Label, Place, Severity};
