@@ -20,3 +20,8 @@ pub fn words(bytes: &[u8]) -> Vec<u32> {
 pub fn bytes(words: &[u32]) -> &[u8] {
     bytemuck::cast_slice(words)
 }
+
+/// Runs the examples of the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+struct LibraryManual;

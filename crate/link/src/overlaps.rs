@@ -17,7 +17,8 @@ pub fn report_overlaps(graph: &Graph, entries: &[Entry], report: &mut Report) {
     for entry in entries.iter().filter(|entry| entry.variables.len() > entry.listed) {
         let has_location = |variable: &NodeRef| variable.slots().any(|slot| matches!(slot, Slot::Location { .. }));
         let variables = entry.variables.iter().map(|&variable| graph.node(variable)).enumerate();
-        let variables: Vec<_> = variables.filter(|(_, variable)| has_location(variable)).collect();
+        let variables: Vec<_> =
+            variables.filter(|(_, variable)| has_location(variable) && variable.is_input_or_output()).collect();
         if variables.last().is_none_or(|&(index, _)| index < entry.listed) {
             continue;
         }

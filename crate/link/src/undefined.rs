@@ -8,10 +8,10 @@ use crate::symbols::{Mention, SymbolTable, demangle, users_of};
 use crate::unit::{Kind, Linkage};
 use hashbrown::HashMap;
 use spvld_spv::limits::MAX_DIAGNOSTICS;
-use spvld_spv::{Diagnostic, Severity};
+use spvld_spv::{Diagnostic, Severity, suggest};
 
-/// The letters that one link may compare in search of near matches.
-const SPELLING_BUDGET: usize = 20_000_000;
+/// Each hint searches all exports, and nobody reads more than these.
+const HINTED: usize = 50;
 
 /// An import is an error where needed code uses it, and a warning where only dead code that was kept does.
 pub fn report_undefined(graph: &Graph, table: &SymbolTable, live: &Liveness, report: &mut Report) {
@@ -27,8 +27,8 @@ pub fn report_undefined(graph: &Graph, table: &SymbolTable, live: &Liveness, rep
         imports.get_mut(&mention.symbol).into_iter().for_each(|nodes| nodes.push(mention.node));
     }
     let users = users_of(graph, imports.values().flatten().copied());
-    let mut hints = Hints::new(graph, table);
-    for chosen in open {
+    let hints = Hints::new(graph, table);
+    for (index, chosen) in open.into_iter().enumerate() {
         let nodes = &imports[&chosen.symbol];
         let files = listed(nodes.iter().map(|&node| graph.node(node).input.name().to_owned()));
         let message = format!("undefined symbol {}, imported by {files}", table.quoted(chosen));
@@ -39,7 +39,7 @@ pub fn report_undefined(graph: &Graph, table: &SymbolTable, live: &Liveness, rep
             let used = if names.is_empty() { names } else { format!(", used by {names}") };
             error = error.at(node.place(), format!("imported as {}{used}", node.signature().type_name()));
         }
-        error.notes.extend(hints.about(chosen));
+        error.notes.extend((index < HINTED).then(|| hints.about(chosen)).flatten());
         if live.is_needed(chosen.node) {
             report.push(offer(error, "allow-partial-linkage", "leave it as an import"));
         } else {
@@ -64,7 +64,6 @@ struct Hints<'a> {
     table: &'a SymbolTable<'a>,
     exports: Vec<(String, Mention)>,
     unexported: HashMap<String, NodeRef<'a>>,
-    budget: usize,
 }
 
 impl<'a> Hints<'a> {
@@ -74,22 +73,17 @@ impl<'a> Hints<'a> {
         let private = graph.nodes().filter(|node| node.kind == Kind::Function && table.linkage_of(node.id).is_none());
         let named =
             |node: NodeRef<'a>| Some((bare_name(&node.input.object().name_of(node.result())?).to_lowercase(), node));
-        Self { graph, table, exports, unexported: private.filter_map(named).collect(), budget: SPELLING_BUDGET }
+        Self { graph, table, exports, unexported: private.filter_map(named).collect() }
     }
 
-    fn about(&mut self, import: Mention) -> Option<String> {
+    fn about(&self, import: Mention) -> Option<String> {
         let wanted = bare_symbol(self.table.symbols[import.symbol].name);
         if let Some(function) = self.unexported.get(&wanted) {
             return Some(format!("{} defines {}, but does not export it", function.input.name(), function.label()));
         }
-        let tolerance = wanted.len().div_ceil(3).min(3);
-        let mut distance = |name: &str| {
-            let is_close = name.len().abs_diff(wanted.len()) <= tolerance;
-            self.budget = self.budget.checked_sub(if is_close { name.len() * wanted.len() } else { 0 })?;
-            is_close.then(|| strsim::osa_distance(name, &wanted)).filter(|&distance| distance <= tolerance)
-        };
-        let near = self.exports.iter().filter_map(|(name, export)| Some((distance(name)?, *export)));
-        let (_, export) = near.min_by_key(|near| near.0)?;
+        let exact = self.exports.iter().map(|export| export.0.as_str()).find(|&name| name == wanted);
+        let near = exact.or_else(|| suggest::closest(&wanted, self.exports.iter().map(|export| export.0.as_str())))?;
+        let export = self.exports.iter().find(|export| export.0 == near)?.1;
         Some(format!(
             "did you mean {}, which {} exports?",
             self.table.quoted(export),

@@ -50,6 +50,7 @@ pub fn slots_of(module: &Module, variable: Id, class: u32) -> Vec<Slot> {
             | S::IncomingRayPayloadKHR
             | S::HitAttributeKHR
             | S::IncomingCallableDataKHR
+            | S::ShaderRecordBufferKHR
             | S::TaskPayloadWorkgroupEXT,
         ) => {
             vec![Slot::Only { class }]
@@ -74,7 +75,11 @@ pub fn slots_of(module: &Module, variable: Id, class: u32) -> Vec<Slot> {
             (Some(binding), _) => {
                 vec![Slot::Descriptor { set: value(Decoration::DescriptorSet).unwrap_or(0), binding }]
             }
-            (None, built_in) => built_in.map(|built_in| Slot::BuiltIn { class, built_in }).into_iter().collect(),
+            (None, Some(built_in)) => vec![Slot::BuiltIn { class, built_in }],
+            // OpenGL's loose uniforms. A ray payload's location only numbers it within its own object.
+            (None, None) => (value(Decoration::Location).filter(|_| class == S::UniformConstant as u32).into_iter())
+                .map(|location| Slot::Location { class, location, component: 0, index: 0, is_patch: false })
+                .collect(),
         },
     }
 }
