@@ -69,6 +69,10 @@ spvld_spv::codes! {
     "Functions of different objects call each other in a circle, which shaders may not do.",
     "Break the circle.";
 
+    WRONG_STAGE = "wrong-stage",
+    "An entry point reaches an instruction, a storage class or a built-in of another object that its stage does not have.",
+    "Call that function only from a stage that has it, or move the use into the caller.";
+
     SLOT_CONFLICT = "slot-conflict",
     "One entry point reaches two different variables for one built-in, location or the push constants.",
     "Declare the variable alike in both objects, or give one another location.";

@@ -23,6 +23,7 @@ mod refine;
 mod report;
 mod rewrite;
 mod signatures;
+mod stage_rules;
 mod steps;
 mod symbol_list;
 mod symbols;

@@ -12,7 +12,8 @@ use crate::symbols::SymbolTable;
 use crate::unit::{Linkage, Unit};
 use crate::{LinkError, Linked, Loaded, Options, Symbol, codes};
 use crate::{
-    debug_info, entry_points, header, intern, live, order, overlaps, prepare, reach, signatures, undefined, variables,
+    debug_info, entry_points, header, intern, live, order, overlaps, prepare, reach, signatures, stage_rules,
+    undefined, variables,
 };
 use hashbrown::HashSet;
 use spvld_spv::{Diagnostic, Object, Place, Section, limits};
@@ -103,6 +104,7 @@ impl Linker {
 
         let mut entries = entry_points::collect(&graph, &classes, &mut report);
         reach::add_reached(&graph, &classes, &bridges, &mut entries, models, &mut report);
+        stage_rules::report_misfits(&graph, &classes, &entries, options, &mut report);
         let shared = variables::share(&graph, &mut classes, &table, (&entries, models.is_kernel()), &mut report);
         let added = entry_points::settle_interfaces(&graph, &classes, &mut entries, version, &mut report);
         if !report.has(codes::SLOT_CONFLICT) {

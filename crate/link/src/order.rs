@@ -83,7 +83,7 @@ pub fn order(graph: &Graph, classes: &Classes, live: &Liveness, bridges: &[Bridg
             _ => sorter.place(node, &mut stack),
         }
     }
-    report.extend(sorter.circle.into_iter().collect());
+    report.extend(sorter.circle);
     sorter.order
 }
 

@@ -64,7 +64,7 @@ pub fn add_reached(
         reached.sort_unstable();
         entry.variables.extend(reached);
     }
-    report.extend(walker.recursion.filter(|_| !models.is_kernel()).into_iter().collect());
+    report.extend(walker.recursion.filter(|_| !models.is_kernel()));
 }
 
 impl<'a> Walker<'a> {

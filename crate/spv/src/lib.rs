@@ -23,8 +23,8 @@ pub mod output;
 mod printable;
 mod reader;
 mod source;
-pub mod suggest;
 pub mod stages;
+pub mod suggest;
 mod target;
 
 pub use diagnostic::{Action, At, Code, Diagnostic, Fix, Label, Place, Severity};

@@ -208,6 +208,14 @@ impl Module {
         (ordinal != 0).then(|| self.def_offsets[ordinal] as usize)
     }
 
+    /// Each opcode that occurs, once.
+    pub fn opcodes(&self) -> impl Iterator<Item = Op> {
+        self.opcodes_seen.into_iter().enumerate().flat_map(|(word, bits)| {
+            let rests = std::iter::successors(Some(bits), |&rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| OPCODES[word * 64 + rest.trailing_zeros() as usize].op)
+        })
+    }
+
     /// Whether any instruction has this opcode, without a search.
     #[inline]
     pub fn contains(&self, op: Op) -> bool {

@@ -112,15 +112,23 @@ pub fn takes_derivatives(op: Op) -> bool {
 /// The stages that may execute `inst`, a core or an extended instruction.
 #[inline]
 pub fn of_instruction(module: &Module, inst: Inst) -> Stages {
-    use Op::*;
     const INTERPOLATIONS: std::ops::RangeInclusive<u32> =
         GlslStd450Op::InterpolateAtCentroid as u32..=GlslStd450Op::InterpolateAtOffset as u32;
     let is_glsl = || module.set_of(inst).is_some_and(|set| set.name == "GLSL.std.450");
     match inst.op() {
-        op if takes_derivatives(op) => FRAGMENT.or(WORKGROUP),
+        Op::ExtInst if INTERPOLATIONS.contains(&inst.word(4)) && is_glsl() => FRAGMENT,
+        op => of_opcode(op),
+    }
+}
+
+/// The stages that may execute a core instruction.
+#[inline]
+pub fn of_opcode(op: Op) -> Stages {
+    use Op::*;
+    match op {
+        _ if takes_derivatives(op) => FRAGMENT.or(WORKGROUP),
         Kill | TerminateInvocation | DemoteToHelperInvocation | IsHelperInvocationEXT => FRAGMENT,
         BeginInvocationInterlockEXT | EndInvocationInterlockEXT => FRAGMENT,
-        ExtInst if INTERPOLATIONS.contains(&inst.word(4)) && is_glsl() => FRAGMENT,
         EmitVertex | EndPrimitive | EmitStreamVertex | EndStreamPrimitive => GEOMETRY,
         TraceRayKHR => TRACING,
         ExecuteCallableKHR => TRACING.or(CALLABLE),

@@ -61,7 +61,7 @@ pub fn confine(units: &mut [Arc<Unit>], version: Version, options: &Options, rep
         match check_specializable(&units[index], index, version, options).filter(|_| !functions.is_empty()) {
             Some(error) if error.is_error() => report.push(error),
             warning => {
-                report.extend(warning.into_iter().collect());
+                report.extend(warning);
                 rewrite(units, index, report, |unit, copy| lower(unit, &functions, copy));
             }
         }
