@@ -1,6 +1,6 @@
 //! From a prepared copy to a validated module of naga's.
 
-use crate::failure::{Failure, Result};
+use crate::failure::{Blame, Failure, Result};
 use crate::mend;
 use crate::prepare::Prepared;
 use naga::front::spv;
@@ -12,8 +12,30 @@ pub(crate) struct Compiled {
     pub info: ModuleInfo,
 }
 
+/// The notes on a module that naga accepts.
+pub(crate) fn judge(prepared: &Prepared, words_read: &AtomicUsize) -> Result<Vec<String>> {
+    let module = read(prepared, words_read)?;
+    let mut notes = prepared.notes.clone();
+    if let Err(strict) = validate(&module, prepared, ValidationFlags::all(), Capabilities::all()) {
+        if strict.blame != Blame::WebGpu {
+            return Err(strict);
+        }
+        // WebGPU aligns more strictly than Vulkan, whose rules the structural checks apply.
+        validate(&module, prepared, ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS, Capabilities::all())?;
+        notes.push(format!("wgpu would refuse a buffer's layout: {}.", strict.reason));
+    }
+    Ok(notes)
+}
+
+/// For a back end that has `capabilities`.
+pub(crate) fn compile(prepared: &Prepared, capabilities: Capabilities) -> Result<Compiled> {
+    let module = read(prepared, &AtomicUsize::new(0))?;
+    let info = validate(&module, prepared, ValidationFlags::all(), capabilities)?;
+    Ok(Compiled { module, info })
+}
+
 /// `words_read` follows naga's reader, whose errors and panics have no position of their own.
-pub(crate) fn compile(prepared: &Prepared, words_read: &AtomicUsize) -> Result<Compiled> {
+fn read(prepared: &Prepared, words_read: &AtomicUsize) -> Result<naga::Module> {
     let words = prepared.words.iter().zip(1..).map(|(&word, count)| {
         words_read.store(count, Relaxed);
         word
@@ -23,12 +45,16 @@ pub(crate) fn compile(prepared: &Prepared, words_read: &AtomicUsize) -> Result<C
     let mut module =
         read.map_err(|error| Failure::of_reader(&error, prepared.origin_after(words_read.load(Relaxed))))?;
     mend::mend(&mut module, prepared);
-    let info = validate(&module, prepared)?;
-    Ok(Compiled { module, info })
+    Ok(module)
 }
 
-fn validate(module: &naga::Module, prepared: &Prepared) -> Result<ModuleInfo> {
-    Validator::new(ValidationFlags::all(), Capabilities::all()).validate(module).map_err(|error| {
+fn validate(
+    module: &naga::Module,
+    prepared: &Prepared,
+    flags: ValidationFlags,
+    capabilities: Capabilities,
+) -> Result<ModuleInfo> {
+    Validator::new(flags, capabilities).validate(module).map_err(|error| {
         let innermost = error.spans().filter_map(|&(span, _)| prepared.index_at(span)).last();
         Failure::of_validator(error.as_inner(), innermost.map_or(prepared.entry, |index| prepared.marks[index].origin))
     })

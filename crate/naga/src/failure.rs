@@ -80,7 +80,7 @@ impl Failure {
                 source: EntryPointError::Argument(_, source) | EntryPointError::Result(source),
                 ..
             } => blame_varying(source),
-            ValidationError::EntryPoint { source: EntryPointError::BindingCollision(_), .. } => Blame::WebGpu,
+
             ValidationError::GlobalVariable { source: GlobalVariableError::Alignment(..), .. } => Blame::WebGpu,
             ValidationError::Type { source: TypeError::EmptyStruct | TypeError::WidthError(_), .. } => Blame::WebGpu,
             ValidationError::ConstExpression { source: ConstExpressionError::Literal(_), .. } => Blame::WebGpu,

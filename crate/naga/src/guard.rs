@@ -1,18 +1,18 @@
 //! Turns a panic or a hang in naga into a failure.
 
-use crate::compile::compile;
+use crate::compile;
 use crate::failure::Result;
 use crate::prepare::Prepared;
 use std::sync::atomic::AtomicUsize;
 
 /// wasm has neither threads nor unwinding. There the page catches the trap, keeps the time, and restarts the worker.
 #[cfg(target_family = "wasm")]
-pub(crate) fn validate(prepared: &std::sync::Arc<Prepared>) -> Result<()> {
-    compile(prepared, &AtomicUsize::new(0)).map(drop)
+pub(crate) fn judge(prepared: &std::sync::Arc<Prepared>) -> Result<Vec<String>> {
+    compile::judge(prepared, &AtomicUsize::new(0))
 }
 
 #[cfg(not(target_family = "wasm"))]
-pub(crate) use threaded::validate;
+pub(crate) use threaded::judge;
 
 #[cfg(not(target_family = "wasm"))]
 mod threaded {
@@ -28,10 +28,10 @@ mod threaded {
     /// naga recurses with large frames. Only the pages that it touches are ever mapped.
     const STACK_BYTES: usize = 64 << 20;
 
-    pub(crate) fn validate(prepared: &Arc<Prepared>) -> Result<()> {
+    pub(crate) fn judge(prepared: &Arc<Prepared>) -> Result<Vec<String>> {
         let words_read = Arc::new(AtomicUsize::new(0));
         let (copy, progress) = (Arc::clone(prepared), Arc::clone(&words_read));
-        let outcome = guarded(Duration::from_secs(NAGA_SECONDS), move || compile(&copy, &progress).map(drop));
+        let outcome = guarded(Duration::from_secs(NAGA_SECONDS), move || compile::judge(&copy, &progress));
         outcome
             .unwrap_or_else(|reason| Err(Failure::unsupported(reason, prepared.origin_after(words_read.load(Relaxed)))))
     }

@@ -2,7 +2,7 @@
 
 use crate::Judge;
 use crate::compile::Compiled;
-use crate::prepare::Target;
+use crate::prepare::Prepared;
 use crate::translate::{Language, has_wgsl_layout, write};
 use naga::common::wgsl::{ToWgsl, TypeContext};
 use naga::*;
@@ -82,14 +82,17 @@ impl<'a> Judge<'a> {
     /// Unlike [`Self::judge`], this does not guard against a panic or a hang in naga.
     pub fn run_plan(&self, entry: spvld_spv::EntryPoint<'a>) -> RunPlan {
         let plan = match entry.stage() {
-            "Fragment" | "GLCompute" => self.compile(entry, Target::WebGpu).and_then(|(compiled, _)| plan(compiled)),
+            "Fragment" | "GLCompute" => self.compile(entry, Language::Wgsl).and_then(plan),
             stage => Err(format!("only fragment and compute entry points run here, and this one is {stage}")),
         };
         plan.unwrap_or_else(|reason| RunPlan::Unavailable { reason })
     }
 }
 
-fn plan(mut compiled: Compiled) -> Result<RunPlan, String> {
+fn plan((mut compiled, prepared): (Compiled, Prepared)) -> Result<RunPlan, String> {
+    if prepared.has_aliases {
+        return Err("two variables share a descriptor slot, which WebGPU does not allow".into());
+    }
     if !has_wgsl_layout(&compiled.module) {
         return Err("a buffer has offsets or strides that naga's WGSL does not keep".into());
     }

@@ -3,9 +3,10 @@
 use crate::Judge;
 use crate::compile::{Compiled, compile};
 use crate::failure::innermost_message;
-use crate::prepare::Target;
+use crate::prepare::{Prepared, Target};
 use naga::back::{glsl, hlsl, msl, wgsl};
 use naga::proc::{BoundsCheckPolicies, Layouter};
+use naga::valid::{Capabilities, ModuleInfo};
 use naga::{AddressSpace, Module, TypeInner};
 use serde::{Deserialize, Serialize};
 use spvld_spv::EntryPoint;
@@ -40,8 +41,7 @@ type Written = Result<String, Box<dyn Error>>;
 impl<'a> Judge<'a> {
     /// Unlike [`Self::judge`], this does not guard against a panic or a hang in naga.
     pub fn translate(&self, entry: EntryPoint<'a>, language: Language) -> Translation {
-        let target = if language == Language::Wgsl { Target::WebGpu } else { Target::Native };
-        let written = self.compile(entry, target).and_then(|(compiled, mut notes)| {
+        let written = self.compile(entry, language).and_then(|(compiled, Prepared { mut notes, .. })| {
             if language == Language::Wgsl && !has_wgsl_layout(&compiled.module) {
                 notes.push("A buffer has offsets or strides that this WGSL does not keep.".into());
             }
@@ -50,11 +50,22 @@ impl<'a> Judge<'a> {
         written.unwrap_or_else(|reason| Translation::Unavailable { reason })
     }
 
-    /// With the notes of the preparation.
-    pub(crate) fn compile(&self, entry: EntryPoint<'a>, target: Target) -> Result<(Compiled, Vec<String>), String> {
+    /// The entry point in naga's IR, validated, for a back end of the caller's choice. This does not guard either.
+    pub fn to_naga(&self, entry: EntryPoint<'a>) -> Result<(Module, ModuleInfo), String> {
+        let compiled = self.prepare(entry, Target::Native).and_then(|prepared| compile(&prepared, Capabilities::all()));
+        compiled.map(|Compiled { module, info }| (module, info)).map_err(|failure| failure.reason)
+    }
+
+    pub(crate) fn compile(&self, entry: EntryPoint<'a>, language: Language) -> Result<(Compiled, Prepared), String> {
+        let (target, capabilities) = match language {
+            Language::Wgsl => (Target::WebGpu, Capabilities::all()),
+            Language::Glsl => (Target::Native, glsl::supported_capabilities()),
+            Language::Hlsl => (Target::Native, hlsl::supported_capabilities()),
+            Language::Msl => (Target::Native, msl::supported_capabilities()),
+        };
         let prepared = self.prepare(entry, target).map_err(|failure| failure.reason)?;
-        let compiled = compile(&prepared, &Default::default()).map_err(|failure| failure.reason)?;
-        Ok((compiled, prepared.notes))
+        let compiled = compile(&prepared, capabilities).map_err(|failure| cannot_write(&failure.reason))?;
+        Ok((compiled, prepared))
     }
 }
 
@@ -66,7 +77,11 @@ pub(crate) fn write(compiled: &Compiled, language: Language) -> Result<String, S
         Language::Hlsl => write_hlsl(compiled),
         Language::Msl => write_msl(compiled),
     };
-    written.map_err(|error| format!("naga cannot write it in this language: {}", innermost_message(&*error)))
+    written.map_err(|error| cannot_write(&innermost_message(&*error)))
+}
+
+fn cannot_write(reason: &str) -> String {
+    format!("naga cannot write it in this language: {reason}")
 }
 
 fn write_glsl(Compiled { module, info }: &Compiled) -> Written {

@@ -65,17 +65,17 @@ impl<'a> Judge<'a> {
 
     /// Natively, a panic or a hang in naga makes the verdict unsupported.
     pub fn judge(&self, entry: EntryPoint<'a>) -> Judgement {
-        let validated =
-            self.prepare(entry, Target::Native).map(Arc::new).and_then(|copy| guard::validate(&copy).map(|()| copy));
-        match validated.as_deref().map(|copy| (copy, self.hidden_error(copy))) {
-            Ok((copy, None)) => {
-                Judgement { notes: copy.notes.clone(), ..Judgement::new(entry, Verdict::Accepted, None) }
-            }
+        let judged = self
+            .prepare(entry, Target::Native)
+            .map(Arc::new)
+            .and_then(|copy| Ok((guard::judge(&copy)?, self.hidden_error(&copy))));
+        match judged {
+            Ok((notes, None)) => Judgement { notes, ..Judgement::new(entry, Verdict::Accepted, None) },
             Ok((_, Some(error))) => {
                 let reason = format!("invalid in a part that naga does not see as it is: {}", error.message);
                 Judgement::new(entry, Verdict::Rejected, Some(reason))
             }
-            Err(failure) => self.explain(entry, failure),
+            Err(failure) => self.explain(entry, &failure),
         }
     }
 

@@ -1,8 +1,8 @@
 //! Functions, instruction by instruction, and their control flow.
 
+use super::Role;
 use super::draft::Draft;
 use super::selection::is_debug;
-use super::{DEFAULT_CASE, Role};
 use crate::failure::Result;
 use spvld_spv::spirv::Op;
 use spvld_spv::{FunctionSpan, Id, Inst};
@@ -10,16 +10,25 @@ use spvld_spv::{FunctionSpan, Id, Inst};
 impl<'a> Draft<'a> {
     pub fn function(&mut self, span: FunctionSpan) -> Result<()> {
         let module = self.module;
-        let mut merge = 0;
+        // The merge and continue blocks of the constructs that are open, innermost last.
+        let mut exits = Vec::new();
         for inst in module.insts_in(span.range()).filter(|&inst| !is_debug(module, inst)) {
             self.origin = inst.offset;
             match inst.op() {
-                Op::Label => self.block = inst.offset,
-                Op::SelectionMerge => merge = inst.word(1),
+                Op::Label => {
+                    self.block = inst.offset;
+                    exits.retain(|&exit| exit != inst.word(1));
+                }
+                Op::SelectionMerge => exits.push(inst.word(1)),
+                Op::LoopMerge => exits.extend(
+                    [inst.word(1), inst.word(2)]
+                        .into_iter()
+                        .filter(|&exit| module.def_offset(exit) > Some(inst.offset)),
+                ),
                 Op::Function | Op::FunctionParameter | Op::Variable => self.name_like(inst.word(2), inst.word(2)),
                 _ => {}
             }
-            let is_rewritten = self.rewrite_control(inst, merge)?
+            let is_rewritten = self.rewrite_control(inst, &exits)?
                 || self.rewrite_handle(inst)?
                 || self.rewrite_image(inst)?
                 || self.rewrite_pointer(inst)?
@@ -55,11 +64,13 @@ impl<'a> Draft<'a> {
         if user.op() == Op::Phi { Ok(id) } else { self.usable_pointer(id, user) }
     }
 
-    fn rewrite_control(&mut self, inst: Inst, merge: Id) -> Result<bool> {
+    fn rewrite_control(&mut self, inst: Inst, exits: &[Id]) -> Result<bool> {
         match inst.op() {
             Op::TerminateInvocation => self.emit(Op::Kill, &[]),
             Op::DemoteToHelperInvocation => self.discard(),
-            Op::Switch => self.switch(inst, merge)?,
+            Op::Switch => self.switch(inst, exits)?,
+            // naga trips over one among other instructions.
+            Op::Undef => self.globals.copy(inst, Role::Rewritten),
             _ => return Ok(false),
         }
         Ok(true)
@@ -84,25 +95,5 @@ impl<'a> Draft<'a> {
     /// The void type, and that of a function with no parameters.
     pub fn entry_signature(&self) -> [Id; 2] {
         self.module.def(self.entry.function()).map_or([0; 2], |function| [function.word(1), function.word(4)])
-    }
-
-    /// Makes the default a case, so that it can fall through and be fallen into.
-    fn switch(&mut self, inst: Inst, merge: Id) -> Result<()> {
-        let (selector, default) = (inst.word(1), inst.word(2));
-        if self.numeric(self.type_of(selector)).is_none_or(|ty| ty.scalar.width != 32) {
-            return Err(self.unsupported("naga switches only on 32-bit integers"));
-        }
-        let mut cases = inst.tail(3).as_chunks::<2>().0.to_vec();
-        if cases.iter().any(|&[value, _]| value == DEFAULT_CASE as u32) {
-            return Err(self.unsupported(format!("the copy for naga reserves the case value {DEFAULT_CASE}")));
-        }
-        if default != merge {
-            let is_before = |&[_, label]: &[u32; 2]| {
-                label != merge && self.module.def_offset(label) <= self.module.def_offset(default)
-            };
-            cases.insert(cases.iter().rposition(is_before).map_or(0, |last| last + 1), [DEFAULT_CASE as u32, default]);
-        }
-        self.emit(Op::Switch, &[&[selector, merge], cases.as_flattened()].concat());
-        Ok(())
     }
 }

@@ -1,12 +1,12 @@
 //! Types, constants and variables, with the names and decorations that naga knows.
 
+use super::Role;
 use super::draft::{Draft, Numeric};
-use super::{Role, Target};
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use spvld_reflect::{Scalar, ScalarKind, Value};
 use spvld_spv::annotations::Decorated;
 use spvld_spv::spirv::{Decoration, ImageFormat, Op, StorageClass};
-use spvld_spv::{Id, Inst, limits, string_words};
+use spvld_spv::{Id, Inst, string_words};
 
 /// Without the signature that glslang appends.
 pub(super) fn short_name(name: &str) -> String {
@@ -20,10 +20,7 @@ impl<'a> Draft<'a> {
         match inst.op() {
             Op::ExtInstImport => self.imports.copy(inst, Role::Rewritten),
             Op::TypeStruct => self.struct_type(inst),
-            Op::TypeArray | Op::TypeRuntimeArray => {
-                self.copy_decorations(inst.word(1), inst.word(1), |found| found.is(Decoration::ArrayStride));
-                self.globals.copy(inst, Role::Rewritten);
-            }
+            Op::TypeArray | Op::TypeRuntimeArray => self.array_type(inst.word(1), inst, inst.word(2)),
             Op::TypePointer => self.real_pointer_type(inst),
             Op::TypeImage => self.image_type(inst),
             Op::TypeFunction => self.function_type(inst),
@@ -67,6 +64,17 @@ impl<'a> Draft<'a> {
             let operands: Vec<_> = [id, member.index].into_iter().chain(string_words(name.as_bytes())).collect();
             self.names.push(self.origin, Op::MemberName, &operands);
         }
+    }
+
+    /// Declares `id` as the array `real`, but of `element`. naga reads only 32-bit lengths.
+    pub fn array_type(&mut self, id: Id, real: Inst, element: Id) {
+        let is_wide =
+            self.numeric(self.type_of(real.word(3))).is_some_and(|ty| ty.is_integer() && ty.scalar.width != 32);
+        let narrowed =
+            self.types.array_length(real.word(1)).filter(|_| is_wide).and_then(|length| length.try_into().ok());
+        let length = narrowed.map(|length| self.integer(Numeric::UINT, length)).or(real.words.get(3).copied());
+        self.copy_decorations(id, real.word(1), |found| found.is(Decoration::ArrayStride));
+        self.globals.push(real.offset, real.op(), &[&[id, element], length.as_slice()].concat());
     }
 
     fn struct_type(&mut self, inst: Inst) {
@@ -169,50 +177,5 @@ impl<'a> Draft<'a> {
             _ => self.globals.copy(inst, Role::Rewritten),
         }
         Ok(())
-    }
-
-    fn buffer(&mut self, inst: Inst, mut class: StorageClass, pointee: Id) -> Result<()> {
-        use Decoration::*;
-        let (id, block) = (inst.word(2), self.types.innermost(pointee));
-        let is_kept = |found: Decorated| {
-            [DescriptorSet, Binding, NonWritable, Coherent, Volatile].iter().any(|&kind| found.is(kind))
-        };
-        self.copy_decorations(id, id, is_kept);
-        let read_only_members = self.module.decorations(block).filter(|found| found.is(NonWritable)).count();
-        if read_only_members >= self.module.def(block).map_or(0, |ty| ty.tail(2).len()) {
-            self.decorate(id, NonWritable, &[]);
-        }
-        if class == StorageClass::Uniform && self.module.decoration(block, BufferBlock).is_some() {
-            class = StorageClass::StorageBuffer;
-        }
-        // naga's immediates hold no arrays.
-        if class == StorageClass::PushConstant && (self.target == Target::WebGpu || self.relayout.has_array(block)) {
-            let binding = self.source.free_binding.saturating_mul(2);
-            self.note(format!("The push constants become a read-only storage buffer at set 0, binding {binding}."));
-            self.decorate(id, DescriptorSet, &[0]);
-            self.decorate(id, Binding, &[binding]);
-            self.decorate(id, NonWritable, &[]);
-            class = StorageClass::StorageBuffer;
-        }
-        let ty = match self.relaid_variable(id, pointee) {
-            Some(twin) => self.pointer_type(StorageClass::StorageBuffer, twin),
-            None => inst.word(1),
-        };
-        self.globals.push(inst.offset, Op::Variable, &[&[ty, id, class as u32], inst.tail(4)].concat());
-        if block != pointee {
-            let count = self.resource_count(pointee)?;
-            self.globals.cast(Role::Array(count));
-        }
-        Ok(())
-    }
-
-    /// The length of an array of descriptors, or 0 for a runtime array.
-    pub fn resource_count(&self, array: Id) -> Result<u32> {
-        if self.types.element(array) != Some(self.types.innermost(array)) {
-            return Err(self.unsupported("naga has no arrays of arrays of resources"));
-        }
-        let count = self.types.array_length(array).unwrap_or(0);
-        let too_many = || Failure::too_large("an array has too many resources", self.origin);
-        u32::try_from(count).ok().filter(|&count| count as usize <= limits::MAX_FOLDED_PARTS).ok_or_else(too_many)
     }
 }

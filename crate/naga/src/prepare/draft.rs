@@ -6,7 +6,7 @@ use super::selection::Selection;
 use super::varyings::Varyings;
 use super::{Mark, Prepared, Role, Source, Target};
 use crate::failure::{Failure, Result};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use spvld_reflect::{Scalar, ScalarKind, Types};
 use spvld_spv::spirv::{Decoration, Op, StorageClass};
 use spvld_spv::{EntryPoint, HEADER_WORDS, Id, Inst, Module, header, limits, push_inst};
@@ -30,8 +30,12 @@ pub(super) struct Draft<'a> {
     pub code: Stream,
     pub helpers: Stream,
     pub notes: Vec<String>,
+    pub has_aliases: bool,
 
     pub handles: HashMap<Id, Handle>,
+    /// The sets and bindings that are taken.
+    pub slots: HashSet<(u32, u32)>,
+    pub spare_bindings: u32,
     pub relayout: Relayout,
     pub varyings: Varyings,
     pub discard_function: Option<Id>,
@@ -108,6 +112,9 @@ impl<'a> Draft<'a> {
             code: Stream::default(),
             helpers: Stream::default(),
             notes: Vec::new(),
+            has_aliases: false,
+            slots: HashSet::new(),
+            spare_bindings: 0,
             handles: HashMap::new(),
             relayout: Relayout::default(),
             varyings: Varyings::default(),
@@ -131,7 +138,7 @@ impl<'a> Draft<'a> {
                 (word, span) = (word + inst.words.len(), span + 4 * counted_words(inst));
             }
         }
-        Prepared { words, marks, entry: self.entry.0.offset, notes: self.notes }
+        Prepared { words, marks, entry: self.entry.0.offset, notes: self.notes, has_aliases: self.has_aliases }
     }
 
     pub fn fresh(&mut self) -> Id {

@@ -6,7 +6,7 @@
 use super::Role;
 use super::draft::Draft;
 use crate::failure::{Failure, Result};
-use spvld_spv::annotations::Decorated;
+
 use spvld_spv::spirv::{Decoration, Op, StorageClass};
 use spvld_spv::{Id, Inst};
 
@@ -68,24 +68,31 @@ impl<'a> Draft<'a> {
             Some(_) => Role::Array(self.resource_count(pointee)?),
             None => Role::Rewritten,
         };
-        let is_kept =
-            |found: Decorated| [DescriptorSet, Binding, NonWritable, NonReadable].iter().any(|&kind| found.is(kind));
-        self.copy_decorations(id, id, is_kept);
-        self.globals.copy(inst, role);
+        // To naga, passing an image to a function is reading it.
+        let is_passed = self.selection.passed.contains(&id);
+        self.copy_decorations(id, id, |found| found.is(NonWritable) || found.is(NonReadable) && !is_passed);
+        self.bind(id, id, 0);
+        let ty = self.depth_image(id, self.types.innermost(pointee)).unwrap_or(inst.word(1));
+        self.globals.push(inst.offset, Op::Variable, &[&[ty], inst.tail(2)].concat());
+        self.globals.cast(role);
         self.add_root(id, pointee, |draft, sampler_type| {
             let sampler = draft.new_variable(StorageClass::UniformConstant, sampler_type);
             draft.globals.cast(role);
             let shift = draft.source.free_binding;
-            draft.copy_decorations(sampler, id, |found| found.is(DescriptorSet));
-            if let Some(binding) = draft.module.decoration(id, Binding) {
-                draft.decorate(sampler, Binding, &[binding.value().saturating_add(shift)]);
-            }
+            draft.bind(sampler, id, shift);
             draft.note(format!(
                 "Combined image samplers are split: each sampler's binding is its image's plus {shift}."
             ));
             sampler
         });
         Ok(())
+    }
+
+    /// A type for `variable` if it is compared with a depth. Unless told, naga would not let it be sampled as well.
+    fn depth_image(&mut self, variable: Id, ty: Id) -> Option<Id> {
+        let image =
+            self.module.def(ty).filter(|ty| ty.op() == Op::TypeImage && self.selection.compared.contains(&variable))?;
+        Some(self.declare(Op::TypeImage, None, &[&image.words[2..4], &[1], &image.words[5..9]].concat()))
     }
 
     /// With a sampler after each combined parameter.

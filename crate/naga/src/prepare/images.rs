@@ -3,6 +3,7 @@
 use super::Role;
 use super::draft::{Draft, Numeric};
 use super::handles::{Handle, Resource};
+use super::selection::compares_depth;
 use crate::failure::{Failure, Result};
 use spvld_reflect::ScalarKind;
 use spvld_spv::grammar::{EnumId, Kind};
@@ -16,13 +17,9 @@ impl<'a> Draft<'a> {
     pub fn rewrite_image(&mut self, inst: Inst<'a>) -> Result<bool> {
         use Op::*;
         match inst.op() {
-            ImageSampleImplicitLod
-            | ImageSampleExplicitLod
-            | ImageSampleProjImplicitLod
-            | ImageSampleProjExplicitLod => self.sample(inst, false)?,
-            ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageDrefGather => self.sample(inst, true)?,
-            ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod => self.sample(inst, true)?,
-            ImageGather => self.sample(inst, false)?,
+            ImageSampleImplicitLod | ImageSampleExplicitLod | ImageGather => self.sample(inst)?,
+            ImageSampleProjImplicitLod | ImageSampleProjExplicitLod => self.sample(inst)?,
+            _ if compares_depth(inst) => self.sample(inst)?,
             ImageFetch | ImageRead => self.fetch(inst)?,
             ImageWrite => {
                 let (image, operands) = (self.image(inst.word(1))?, self.split_operands(inst, ImageOperands::NONE)?.0);
@@ -77,7 +74,7 @@ impl<'a> Draft<'a> {
         Ok((&inst.words[1..mask_at], extras))
     }
 
-    fn sample(&mut self, inst: Inst<'a>, compares: bool) -> Result<()> {
+    fn sample(&mut self, inst: Inst<'a>) -> Result<()> {
         let Handle { image: Some(image), sampler: Some(sampler), .. } = self.handle(inst.word(3), Op::TypeSampledImage)
         else {
             return Err(self.untraced("a sampled image"));
@@ -88,7 +85,7 @@ impl<'a> Draft<'a> {
             *kind == ImageOperands::GRAD
                 || *kind == ImageOperands::LOD && self.types.constants.scalar(ids[0]) != Some(0)
         };
-        if compares && extras.iter().any(picks_level) {
+        if compares_depth(inst) && extras.iter().any(picks_level) {
             self.note("A depth comparison with an explicit level or gradient reads level 0.");
         }
         let combined = self.value(Op::SampledImage, self.type_of(inst.word(3)), &[image.root, sampler.root]);

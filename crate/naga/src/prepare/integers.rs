@@ -1,5 +1,6 @@
 //! Integer arithmetic. In SPIR-V the opcode says whether it is signed; in naga, the operands' types do.
 
+use super::Target;
 use super::draft::{Draft, Numeric};
 use spvld_reflect::ScalarKind::{self, Bool, Signed, Unsigned};
 use spvld_spv::spirv::{GlslStd450Op, Op};
@@ -10,6 +11,7 @@ impl Draft<'_> {
     pub fn rewrite_integer(&mut self, inst: Inst) -> bool {
         let value = match inst.op() {
             Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => self.extended(inst),
+            Op::IsNan | Op::IsInf if self.target == Target::WebGpu => self.classify(inst),
             _ => self.signedness(inst).and_then(|(kind, operands)| self.in_signedness(inst, kind, operands)),
         };
         value.inspect(|&value| self.give(inst, value)).is_some()
@@ -78,6 +80,19 @@ impl Draft<'_> {
         let correction = self.compute(Op::Select, ty, &[signs_differ, b, zero]);
         let corrected = self.compute(Op::IAdd, ty, &[remainder, correction]);
         self.compute(Op::Select, ty, &[is_exact, zero, corrected])
+    }
+
+    /// WGSL has neither test, so they look at the bits.
+    fn classify(&mut self, inst: Inst) -> Option<Id> {
+        let ty = self
+            .numeric(self.type_of(inst.word(3)))
+            .filter(|ty| ty.scalar.is_float() && ty.scalar.width == 32)?
+            .with_kind(Unsigned);
+        let (no_sign, infinity) = (self.integer(ty, u32::MAX >> 1), self.integer(ty, f32::INFINITY.to_bits()));
+        let bits = self.compute(Op::Bitcast, ty, &[inst.word(3)]);
+        let magnitude = self.compute(Op::BitwiseAnd, ty, &[bits, no_sign]);
+        let test = if inst.op() == Op::IsNan { Op::UGreaterThan } else { Op::IEqual };
+        Some(self.value(test, inst.word(1), &[magnitude, infinity]))
     }
 
     /// The operations that give a low word, and a carry or a high word.

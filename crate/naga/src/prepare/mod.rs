@@ -4,6 +4,7 @@
 //! types are right, and otherwise leaves the instruction for naga to find fault with.
 
 mod body;
+mod buffers;
 mod composites;
 mod declarations;
 mod draft;
@@ -13,6 +14,7 @@ mod integers;
 mod pointers;
 mod relayout;
 mod selection;
+mod switches;
 mod varyings;
 
 use crate::failure::{Failure, Result};
@@ -39,7 +41,7 @@ pub(crate) struct Source<'a> {
 pub(crate) enum Target {
     /// All that naga can represent.
     Native,
-    /// No push constants and no point size.
+    /// No push constants, point size, or tests for NaN and infinity.
     WebGpu,
 }
 
@@ -51,6 +53,8 @@ pub(crate) struct Prepared {
     pub entry: usize,
     /// Where the copy does not mean quite what the module does.
     pub notes: Vec<String>,
+    /// Variables that share a resource in the module do not in the copy.
+    pub has_aliases: bool,
 }
 
 #[derive(Clone, Copy)]

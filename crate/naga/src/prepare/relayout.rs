@@ -103,8 +103,7 @@ impl Draft<'_> {
             (_, None) if !self.relayout.is_relaid(self.types.innermost(ty)) => ty,
             (Some(element), _) => {
                 let (element, id) = (self.twin(element, padded), self.fresh());
-                self.copy_decorations(id, ty, |found| found.is(Decoration::ArrayStride));
-                self.globals.push(real.offset, real.op(), &[&[id, element], real.tail(3)].concat());
+                self.array_type(id, real, element);
                 id
             }
             (None, Some(Padded { matrix: matrix @ MatrixLayout { stride: Some(stride), .. }, vector, .. })) => {

@@ -15,6 +15,10 @@ pub(super) struct Selection<'a> {
     pub interface: Vec<Id>,
     /// The members of output blocks that code reaches; `None` stands for all.
     pub used_members: HashSet<(Id, Option<u64>)>,
+    /// The variables whose images are compared with a depth.
+    pub compared: HashSet<Id>,
+    /// The variables that are passed to a function, as they are or loaded.
+    pub passed: HashSet<Id>,
     seen: HashSet<Id>,
 }
 
@@ -53,6 +57,9 @@ impl<'a> Selection<'a> {
                 Some(span) if span.id == id => self.add_function(source, span, &mut pending),
                 Some(_) => {}
                 None => {
+                    if inst.op() == Op::TypePointer && inst.word(2) == StorageClass::PhysicalStorageBuffer as u32 {
+                        return Err(Failure::unsupported("naga lacks buffer references", inst.offset));
+                    }
                     self.globals.push(inst);
                     let is_folded = inst.op() == Op::SpecConstantOp;
                     pending.extend(module.uses(inst).filter(|&(index, _)| !is_folded || index == 1).map(|(_, id)| id));
@@ -66,6 +73,11 @@ impl<'a> Selection<'a> {
         let module = &source.object.module;
         self.functions.push(span);
         for inst in module.insts_in(span.range()).filter(|&inst| !is_debug(module, inst)) {
+            if inst.op() == Op::FunctionCall {
+                self.passed.extend(inst.tail(4).iter().map(|&argument| image_variable(module, argument)));
+            } else if compares_depth(inst) {
+                self.compared.insert(image_variable(module, inst.word(3)));
+            }
             for (_, id) in module.uses(inst) {
                 let Some(def) = module.def(id).filter(|def| !span.range().contains(&def.offset)) else { continue };
                 pending.push(id);
@@ -111,4 +123,23 @@ impl<'a> Selection<'a> {
 pub(super) fn is_debug(module: &Module, inst: Inst) -> bool {
     let is_non_semantic = || module.set_of(inst).is_some_and(|set| set.is_non_semantic() || set.is_debug_info());
     [Op::Line, Op::NoLine, Op::Nop].iter().any(|&op| inst.opcode() == op as u16) || is_non_semantic()
+}
+
+pub(super) fn compares_depth(inst: Inst) -> bool {
+    use Op::*;
+    matches!(
+        inst.op(),
+        ImageSampleDrefImplicitLod
+            | ImageSampleDrefExplicitLod
+            | ImageSampleProjDrefImplicitLod
+            | ImageSampleProjDrefExplicitLod
+            | ImageDrefGather
+    )
+}
+
+/// Where the image of `sampled_image` comes from.
+fn image_variable(module: &Module, sampled_image: Id) -> Id {
+    let is_step = |inst: &Inst| matches!(inst.op(), Op::SampledImage | Op::Load | Op::AccessChain | Op::CopyObject);
+    let steps = std::iter::successors(Some(sampled_image), |&id| Some(module.def(id).filter(is_step)?.word(3)));
+    steps.take(limits::MAX_NAGA_NESTING).last().unwrap_or(sampled_image)
 }

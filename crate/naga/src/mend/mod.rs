@@ -1,12 +1,14 @@
 //! Puts into naga's IR what its SPIR-V reader cannot be told.
 
+mod specialize;
+
 use crate::prepare::{DEFAULT_CASE, Prepared, Role};
 use hashbrown::HashMap;
 use naga::*;
 use std::num::NonZeroU32;
 
 pub(crate) fn mend(module: &mut Module, prepared: &Prepared) {
-    type_resource_parameters(module);
+    specialize::specialize(module, prepared);
     for (_, function) in module.functions.iter_mut() {
         index_resources(function, prepared);
         for_each_statement(&mut function.body, &mut |statement, _| {
@@ -34,45 +36,6 @@ fn for_each_statement(block: &mut Block, visit: &mut impl FnMut(&mut Statement, 
             _ => {}
         }
         visit(statement, span.map_or(Span::UNDEFINED, |span| *span));
-    }
-}
-
-/// The reader gives variables their access and their comparison, but not the parameters that they are passed to.
-fn type_resource_parameters(module: &mut Module) {
-    let callers_first: Vec<_> = module.functions.iter().rev().map(|(handle, _)| handle).collect();
-    for caller in callers_first {
-        let Function { body, expressions, arguments: parameters, .. } = &mut module.functions[caller];
-        let mut passed = Vec::new();
-        for_each_statement(body, &mut |statement, _| {
-            let Statement::Call { function, arguments, .. } = statement else { return };
-            passed.extend(arguments.iter().enumerate().filter_map(|(index, &argument)| match expressions[argument] {
-                Expression::GlobalVariable(variable) => Some((*function, index, module.global_variables[variable].ty)),
-                Expression::FunctionArgument(own) => Some((*function, index, parameters[own as usize].ty)),
-                _ => None,
-            }));
-        });
-        for (callee, index, ty) in passed {
-            let Some(parameter) = module.functions[callee].arguments.get_mut(index) else { continue };
-            if differs_only_in_use(&module.types[parameter.ty].inner, &module.types[ty].inner) {
-                parameter.ty = ty;
-            }
-        }
-    }
-}
-
-fn differs_only_in_use(declared: &TypeInner, passed: &TypeInner) -> bool {
-    use {ImageClass::*, TypeInner::*};
-    match (declared, passed) {
-        (Sampler { .. }, Sampler { .. }) => true,
-        (Image { dim, arrayed, class }, Image { dim: passed_dim, arrayed: passed_arrayed, class: passed_class }) => {
-            let is_same_class = match (class, passed_class) {
-                (Storage { format, .. }, Storage { format: passed_format, .. }) => format == passed_format,
-                (Sampled { multi, .. }, Depth { multi: passed_multi }) => multi == passed_multi,
-                _ => false,
-            };
-            (dim, arrayed) == (passed_dim, passed_arrayed) && is_same_class
-        }
-        _ => false,
     }
 }
 
