@@ -18,13 +18,7 @@ impl Loaded {
     /// Never fails: what is wrong with the object is reported by the link.
     pub fn new(object: impl Into<Arc<Object>>) -> Self {
         let object = object.into();
-        let unit = if !object.is_readable() {
-            Err(vec![])
-        } else if let Some(tidy) = tidy(&object) {
-            tidy.finish()
-        } else {
-            digest(object.clone(), vec![])
-        };
+        let unit = if object.is_readable() { load(&object) } else { Err(vec![]) };
         Self { object, unit: unit.map(Arc::new).map_err(Arc::from) }
     }
 
@@ -51,15 +45,36 @@ pub(crate) fn placed_in(index: usize, mut diagnostics: Vec<Diagnostic>) -> Vec<D
     diagnostics
 }
 
-/// A copy with the module-level instructions lifted out of functions, and with the `DebugInfoNone` that will stand in
-/// for a dropped function. `None` if the object needs neither.
-fn tidy(object: &Object) -> Option<Rewriter<'_>> {
+fn load(object: &Arc<Object>) -> Result<Unit, Vec<Diagnostic>> {
     let module = &object.module;
-    let mut lifted = module.strays().peekable();
     let lacks_none = debug_function_without_none(module);
-    if lifted.peek().is_none() && lacks_none.is_none() {
-        return None;
+    let mut strays: Vec<_> = module.strays().collect();
+    let is_fragment = !strays.is_empty() || !module.contains(Op::MemoryModel);
+    // An `OpUndef` may stand in either place, so only its uses can show that a fragment meant it for the module.
+    let undefs = || {
+        let bodies = module.functions().iter().filter(|_| module.contains(Op::Undef));
+        bodies.flat_map(|function| module.insts_in(function.range())).filter(|inst| inst.op() == Op::Undef)
+    };
+    if !is_fragment {
+        let unit =
+            if lacks_none.is_some() { tidy(object, &[], lacks_none) } else { digest(object.clone(), vec![], false) };
+        if unit.is_ok() {
+            return unit;
+        }
     }
+    strays.extend(undefs());
+    strays.sort_by_key(|inst| inst.offset);
+    match (strays.is_empty(), lacks_none) {
+        (true, None) => digest(object.clone(), vec![], false),
+        _ => tidy(object, &strays, lacks_none),
+    }
+}
+
+/// A copy with `strays` lifted out of their functions, and with the `DebugInfoNone` that `lacks_none` will need if its
+/// function is dropped.
+fn tidy(object: &Object, strays: &[Inst], lacks_none: Option<Inst>) -> Result<Unit, Vec<Diagnostic>> {
+    let module = &object.module;
+    let mut lifted = strays.iter().copied().peekable();
     let mut copy = Rewriter::of_object(object);
     let mut functions = module.functions().iter().peekable();
     let mut skipped = lifted.clone();
@@ -69,15 +84,15 @@ fn tidy(object: &Object) -> Option<Rewriter<'_>> {
                 copy.keep(stray);
             }
         }
-        if lacks_none.is_some_and(|user| user.offset == inst.offset) {
-            let id = copy.fresh_id();
-            copy.add(inst, Op::ExtInst, &[inst.word(1), id, inst.word(3), crate::debug_info::NONE]);
-        }
         if skipped.next_if(|stray| stray.offset == inst.offset).is_none() {
             copy.keep(inst);
         }
     }
-    Some(copy)
+    if let Some(user) = lacks_none {
+        let id = copy.fresh_id();
+        copy.add(user, Op::ExtInst, &[user.word(1), id, user.word(3), crate::debug_info::NONE]);
+    }
+    copy.finish()
 }
 
 fn debug_function_without_none(module: &Module) -> Option<Inst<'_>> {

@@ -77,7 +77,7 @@ impl<'a> Rewriter<'a> {
             ..Object::new(&self.object.name, Module::from_words(self.words))
         });
         if object.is_readable() {
-            return digest(object, self.origins);
+            return digest(object, self.origins, self.from.is_some());
         }
         let mut errors = object.diagnostics(0);
         let copy = Unit { origins: self.origins, ..Unit::default() };

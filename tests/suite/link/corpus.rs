@@ -1,6 +1,7 @@
 //! Khronos's test modules, alone and in pairs.
 
 use crate::fingerprint::fingerprint;
+use crate::scatter::scatter;
 use crate::{link, object, saved};
 use spvld_link::Object;
 use spvld_tests::{Input, corpus, oracle};
@@ -21,6 +22,21 @@ fn each_module_stays_valid_and_the_same_when_linked_alone() {
             if is_same && is_settled { Ok(()) } else { Err(format!("same: {is_same}, settled: {is_settled}")) }
         });
         failures.extend(checked.err().map(|why| format!("{}: {why}", input.name)));
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n"));
+}
+
+#[test]
+fn each_module_stays_valid_when_shuffled_stripped_or_kept_whole() {
+    let (mut rng, mut failures) = (crate::seeded_rng(), Vec::new());
+    for input in corpus() {
+        let (env, shuffled) = (environment(input), Object::new("shuffled", scatter(&object(input).module, &mut rng)));
+        for (object, flags) in [(shuffled, &[][..]), (object(input), &["strip-debug"]), (object(input), &["no-gc"])] {
+            let verdict = link([object], flags)
+                .map_err(|error| error.to_string())
+                .and_then(|linked| oracle::validate(linked.bytes(), env));
+            failures.extend(verdict.err().map(|why| format!("{} {flags:?}: {why}", input.name)));
+        }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

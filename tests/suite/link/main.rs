@@ -5,6 +5,7 @@ mod corpus;
 mod fingerprint;
 mod program;
 mod properties;
+mod scatter;
 mod sets;
 mod split;
 
@@ -41,6 +42,10 @@ fn descriptor_slots(module: &Module) -> Vec<(u32, u32)> {
         Some((value(Decoration::DescriptorSet)?, value(Decoration::Binding)?))
     };
     module.module_level().filter_map(|inst| slot(inst.result()?)).collect()
+}
+
+fn seeded_rng() -> proptest::test_runner::TestRng {
+    proptest::test_runner::TestRunner::new(seeded(1)).new_rng()
 }
 
 /// The same cases on every run, and nothing written to disk.

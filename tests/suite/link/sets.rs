@@ -1,7 +1,8 @@
 //! The sets from real compilers.
 
+use crate::{fingerprint::fingerprint, scatter::scatter};
 use crate::{link, object, saved};
-use spvld_link::Module;
+use spvld_link::{Module, Object};
 use spvld_spv::spirv::Op;
 use spvld_tests::{Set, lavapipe, oracle, sets};
 use std::collections::BTreeSet;
@@ -31,6 +32,18 @@ fn every_set_is_valid_with_each_switch_and_links_again_unchanged() {
             assert_eq!(oracle::validate(once.bytes(), env), Ok(()), "{} {flags:?}", set.name);
             assert!(link([saved(&once)], flags).unwrap().words() == once.words(), "{} {flags:?}", set.name);
         }
+    }
+}
+
+#[test]
+fn every_set_links_the_same_from_shuffled_fragments() {
+    let mut rng = crate::seeded_rng();
+    for set in sets() {
+        let scattered =
+            set.objects.iter().map(|input| Object::new(&input.name, scatter(&object(input).module, &mut rng)));
+        let module = saved(&link(scattered, &[]).unwrap_or_else(|error| panic!("{}: {error}", set.name))).module;
+        assert_eq!(oracle::validate(module.bytes(), &set.env), Ok(()), "{}", set.name);
+        assert_eq!(fingerprint(&module), fingerprint(&linked(&set)), "{}", set.name);
     }
 }
 

@@ -32,18 +32,22 @@ struct Digester<'a> {
     unit: Unit,
     /// By owner: the last function that was seen to refer to it, plus one.
     stamps: Vec<u32>,
+    was_cut: bool,
     saw_undefined: bool,
     errors: Vec<Diagnostic>,
 }
 
 /// Digests a readable object whose functions hold no module-level instruction. Errors are placed in object 0.
-pub fn digest(object: Arc<Object>, origins: Vec<(u32, u32)>) -> Result<Unit, Vec<Diagnostic>> {
+///
+/// `was_cut` excuses annotations with no target, which a rewrite leaves behind when it removes something.
+pub fn digest(object: Arc<Object>, origins: Vec<(u32, u32)>, was_cut: bool) -> Result<Unit, Vec<Diagnostic>> {
     let unit = Unit { object: object.clone(), origins, ..Unit::default() };
     let mut digester = Digester {
         object: &object,
         module: &object.module,
         unit,
         stamps: vec![],
+        was_cut,
         saw_undefined: false,
         errors: vec![],
     };
@@ -180,8 +184,7 @@ impl<'a> Digester<'a> {
             let ordinal = self.module.ordinal(group[0].target);
             let owner = self.unit.owners[ordinal as usize];
             if ordinal == 0 {
-                // A rewrite leaves behind the annotations of what it removed.
-                self.saw_undefined |= self.unit.origins.is_empty();
+                self.saw_undefined |= !self.was_cut;
             } else if owner % 2 == 1 {
                 self.unit.local_annotations.extend(range.map(|index| (ordinal, index as u32)));
             } else {
