@@ -58,7 +58,7 @@ crate::codes! {
     "Correct the literal, or its type.";
 
     EXCERPT = "excerpt",
-    "The text is a piece cut from a module: it has no OpCapability or OpMemoryModel, and uses IDs that it never defines.",
+    "The text is a piece cut from a module: it has `...` for lines left out, or no head and IDs that it never defines.",
     "Give the whole module. A fragment for linking may lack its head, but must define every ID that it uses.";
 
     BAD_FORM = "bad-form",

@@ -95,6 +95,7 @@ fn assembly_is_found_in_other_surroundings() {
     let (text, bare) = (sample(), each_line(&sample(), |_, line| line.trim().into()));
     for pasted in [
         text.replace("  ", "\t"),
+        oracle::disassemble(&form("expected.spv"), &["--color"]).unwrap(),
         format!("```{}```", text.trim()),
         format!("`{}`", text.trim()),
         format!("const char* text = R\"({})\";\nrun(text);", text.trim()),

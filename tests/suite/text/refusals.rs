@@ -37,6 +37,7 @@ fn other_formats_are_named() {
 #[test]
 fn an_excerpt_says_what_it_lacks() {
     assert_says(form("fragment.txt"), "excerpt", "%_ptr_Input_v4float, %void, %3, %v4float and more");
+    assert_says(sample().replace("OpReturn", "[...]"), "excerpt", "left out here");
     assert_says("It fails here:\n```\n...\n%one = OpConstant %float 1\n...\n```", "excerpt", "%float");
 }
 
@@ -56,6 +57,8 @@ fn a_damaged_form_is_never_read_in_part() {
     assert_says(text("xxd.txt").replace("474c 534c", "474c 5?4c"), "bad-form", "damaged line");
     assert_says(text("c-array.txt").replace("};", ""), "bad-form", "cut off");
     assert_says(text("c-array.txt").replace("0x00020013,", "..."), "bad-form", "expected a number");
+    assert_says(text("glslang-x.txt").replace("\t0x00000020,", "snip 0x00000020,"), "bad-form", "`snip`");
+    assert_says(sample().replace("tint", "ti\0nt"), "not-spirv", "NUL character on line 9");
     assert_says(text("hex-bytes.txt").replace("0x47,", "0x147,"), "bad-form", "8 bits");
     assert_says(text("glslang-H.txt").replace("Logical", "Bad"), "bad-form", "unknown AddressingModel `Bad`");
     assert_says(text("glslang-H.txt").replace("TypeVoid", "TypeVo"), "bad-form", "TypeVo");

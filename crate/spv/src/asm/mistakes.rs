@@ -121,6 +121,9 @@ impl Assembler<'_> {
             let found = error(codes::SYNTAX, token.bytes(), format!("comments start with `;`, not `{marker}`"));
             return replacing(found, "write `;`", token.start..token.start + marker.len(), ";");
         }
+        if typed.trim_start_matches(['[', '(', '<']).starts_with(['.', '…']) {
+            return error(codes::EXCERPT, token.bytes(), "this is an excerpt: instructions are left out here".into());
+        }
         let names = || OPCODES.iter().flat_map(|spec| spec.names());
         let without_prefix = super::opcode_named(&format!("Op{shown}")).map(|spec| spec.name);
         let meant = without_prefix.or_else(|| closest(typed, names())).or_else(|| completed(typed, names()));

@@ -33,11 +33,11 @@ fn unit_of_header(items: Items) -> Option<usize> {
     }
 }
 
-fn read(text: &str, items: Items, unit: usize, is_bracketed: bool) -> Found {
+fn read(text: &str, mut items: Items, unit: usize, is_bracketed: bool) -> Found {
     let start = items.clone().next().map_or(0, |first| place_in(text, first).start);
     let (mut binary, mut end) = (Vec::new(), start);
     let failure = |place: std::ops::Range<usize>, why| Found { bytes: start..place.end, binary: Err((place, why)) };
-    for item in items {
+    while let Some(item) = items.next() {
         let place = place_in(text, item);
         let is_on_new_line = text[end..place.start].contains('\n');
         match value(item) {
@@ -49,7 +49,9 @@ fn read(text: &str, items: Items, unit: usize, is_bracketed: bool) -> Found {
                 return Found { bytes: start..end, binary: Ok(binary) };
             }
             // Without brackets, prose may follow on a line of its own.
-            None if !is_bracketed && is_on_new_line && !item.starts_with(['0', '.', '…']) => break,
+            None if !is_bracketed && is_on_new_line && !item.starts_with(['0', '.', '…']) && !resumes(&items) => {
+                break;
+            }
             None => return failure(place, format!("expected a number in the array, found `{}`", excerpt(item))),
         }
         end = place.end;
@@ -58,6 +60,19 @@ fn read(text: &str, items: Items, unit: usize, is_bracketed: bool) -> Found {
         true => failure(end..end, "the array is cut off: it has no closing bracket".into()),
         false => Found { bytes: start..end, binary: Ok(binary) },
     }
+}
+
+/// Whether numbers soon go on that start no other module, so that the text before them is damage and not prose.
+fn resumes(items: &Items) -> bool {
+    const LOOKAHEAD: usize = 16;
+    let mut items = items.clone();
+    for _ in 0..LOOKAHEAD {
+        if items.clone().take(3).filter(|item| item.starts_with("0x")).count() == 3 {
+            return unit_of_header(items).is_none();
+        }
+        items.next();
+    }
+    false
 }
 
 /// An integer literal with any separators and type suffix, or a `\x` escape.

@@ -87,6 +87,10 @@ pub(super) fn unknown_binary(bytes: &[u8]) -> Object {
             format!("this is not SPIR-V, but a module may start at its byte {at}"),
             &format!("cut off what stands before it, as `tail -c +{}` does", at + 1),
         ),
+        None if std::str::from_utf8(bytes).is_ok_and(|text| text.len() > 50 * text.matches('\0').count()) => {
+            let line = bytes.iter().take_while(|&&byte| byte != 0).filter(|&&byte| byte == b'\n').count() + 1;
+            not_spirv(format!("the text has a NUL character on line {line}"), "remove it, or copy the text again")
+        }
         None => not_spirv(
             "this is binary data, but not SPIR-V: it does not start with the word 0x07230203".into(),
             "pass the compiler's SPIR-V output, as a binary or as assembly",

@@ -4,6 +4,18 @@ use super::listing::Tracker;
 use crate::asm::lexer::{Lexer, is_blank};
 use std::borrow::Cow;
 
+/// The text as a terminal shows it, if it was captured with the colour codes of `spirv-dis`.
+pub(super) fn without_colours(text: Cow<str>) -> String {
+    let first = memchr::memchr(0x1b, text.as_bytes());
+    if first.is_none_or(|at| text[..at].matches('"').count() % 2 == 1) {
+        return text.into_owned();
+    }
+    let mut pieces = text.split("\x1b[");
+    let start = pieces.next();
+    let after_code = |piece| str::trim_start_matches(piece, |letter: char| letter.is_ascii_digit() || letter == ';');
+    start.into_iter().chain(pieces.map(|piece| after_code(piece).strip_prefix(['m', 'K']).unwrap_or(piece))).collect()
+}
+
 /// Undoes changes that reach into strings too: CRLF line ends, and spaces made non-breaking.
 ///
 /// Either is undone only if the text has it outside its strings, since a string may truly hold them.

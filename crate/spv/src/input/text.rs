@@ -12,11 +12,11 @@ pub(super) fn read(bytes: &[u8]) -> Vec<Object> {
         return vec![refused];
     }
     let decoded = decode(bytes);
-    if decoded.trim_end_matches('\0').bytes().take(4096).any(|byte| byte == 0) {
+    if memchr::memchr(0, decoded.trim_end_matches('\0').as_bytes()).is_some() {
         return vec![foreign::unknown_binary(bytes)];
     }
     let is_lossy = matches!(decoded, Cow::Owned(_)) && !is_utf16(bytes);
-    let shown = Text::from(decoded.into_owned());
+    let shown = Text::from(markup::without_colours(decoded));
     let text = markup::with_plain_spacing(&shown);
     let mut objects = match read_plain(&shown, &text) {
         Some(object) => vec![object],
