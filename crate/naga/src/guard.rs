@@ -26,7 +26,7 @@ mod threaded {
 
     const THREAD: &str = "spvld-naga";
     /// naga recurses with large frames. Only the pages that it touches are ever mapped.
-    const STACK_BYTES: usize = 64 << 20;
+    const STACK_BYTES: usize = 128 << 20;
 
     pub(crate) fn judge(prepared: &Arc<Prepared>) -> Result<Vec<String>> {
         let words_read = Arc::new(AtomicUsize::new(0));

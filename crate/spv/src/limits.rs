@@ -31,7 +31,7 @@ pub const MAX_GROUP_WORDS: u64 = 1 << 24;
 pub const MAX_FOLDED_PARTS: usize = 1 << 20;
 
 /// How deep types, constants and control flow nest in what naga is given, since it recurses.
-pub const MAX_NAGA_NESTING: usize = 255;
+pub const MAX_NAGA_NESTING: usize = 1_023;
 
 /// An entry point's functions times its constants and variables: naga builds an expression for each pair.
 pub const MAX_NAGA_EXPRESSIONS: usize = 8_000_000;

@@ -99,13 +99,19 @@ impl<'a> Selection<'a> {
                 return Err(Failure::too_large("types or constants nest too deep", inst.offset));
             }
         }
-        let mut open_merges = Vec::new();
+        let (mut open_merges, mut previous) = (Vec::new(), Op::Nop);
         for inst in self.functions.iter().flat_map(|span| module.insts_in(span.range())) {
             match inst.op() {
                 Op::SelectionMerge | Op::LoopMerge => open_merges.push(inst.word(1)),
+                // A conditional break has no merge of its own: naga nests the rest of its construct in it.
+                Op::BranchConditional if previous != Op::SelectionMerge => {
+                    open_merges.push(*open_merges.last().unwrap_or(&0))
+                }
                 Op::Label => open_merges.retain(|&merge| merge != inst.word(1)),
+                Op::FunctionEnd => open_merges.clear(),
                 _ => {}
             }
+            previous = inst.op();
             if open_merges.len() > limits::MAX_NAGA_NESTING {
                 return Err(Failure::too_large("control flow nests too deep", inst.offset));
             }
