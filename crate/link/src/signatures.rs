@@ -129,7 +129,7 @@ fn mismatch_error(table: &SymbolTable, mentions: [Mention; 2], (a, b): Pair, dif
     let (our_role, their_role) = (role(mentions[0]), role(mentions[1]));
     let (our_file, their_file) = (a.input.name(), b.input.name());
     let message = format!(
-        "{} is {our_role} in {our_file} otherwise than it is {their_role} in {their_file}",
+        "{}, as {our_role} in {our_file}, does not match how it is {their_role} in {their_file}",
         table.quoted(mentions[0])
     );
     let mut error = Diagnostic::error(codes::SYMBOL_MISMATCH, message)

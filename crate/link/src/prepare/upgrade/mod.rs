@@ -7,17 +7,25 @@ use super::rewrite;
 use crate::codes;
 use crate::report::Report;
 use crate::rewrite::Rewriter;
-use crate::unit::Unit;
-use spvld_spv::spirv::{Dim, Op};
+use crate::unit::{Slot, Unit};
+use hashbrown::HashSet;
+use spvld_spv::spirv::{Dim, Op, StorageClass};
 use spvld_spv::{Diagnostic, Inst, Version};
 use std::sync::Arc;
 
 pub fn upgrade(units: &mut [Arc<Unit>], version: Version, report: &mut Report) {
+    // 1.3 has both spellings of a storage buffer, and two objects must use the same one to share a variable.
+    let has_both = version == Version::V1_3 && units.iter().any(|unit| unit.has_buffer_block);
+    let new_style: HashSet<_> =
+        units.iter().filter(|_| has_both).flat_map(|unit| slots_in(unit, StorageClass::StorageBuffer)).collect();
     for index in 0..units.len() {
         let unit = &units[index];
         let from = if unit.object.version_is_open { Version::V1_0 } else { unit.module().version() };
         let passes = |change: Version| from < change && change <= version;
-        if passes(Version::V1_4) && unit.has_buffer_block {
+        if unit.has_buffer_block
+            && (passes(Version::V1_4)
+                || from < version && slots_in(unit, StorageClass::Uniform).any(|slot| new_style.contains(&slot)))
+        {
             rewrite(units, index, report, |unit, copy| buffer_block::upgrade(unit, version, copy));
         }
         if passes(Version::V1_5) && local_layout::is_needed(&units[index]) {
@@ -30,6 +38,11 @@ pub fn upgrade(units: &mut [Arc<Unit>], version: Version, report: &mut Report) {
             rewrite(units, index, report, |unit, copy| modernize(unit, version, copy));
         }
     }
+}
+
+fn slots_in(unit: &Unit, class: StorageClass) -> impl Iterator<Item = Slot> {
+    let class_of = |variable: u32| unit.module().inst_at(unit.nodes[variable as usize].words.start as usize).word(3);
+    unit.slots.iter().filter(move |claim| class_of(claim.0) == class as u32).map(|claim| claim.1)
 }
 
 fn cannot_upgrade(unit: &Unit, version: Version, why: &str) -> Diagnostic {
