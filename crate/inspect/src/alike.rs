@@ -1,0 +1,109 @@
+//! Declarations of the linked module that look alike but did not merge, and why.
+
+use crate::inspection::Link;
+use crate::{Inspection, Spot};
+use foldhash::fast::FixedState;
+use hashbrown::HashMap;
+use spvld_spv::{Id, IdMap, Inst, spirv::Op};
+use std::hash::BuildHasher;
+
+const MAX_LOOK_ALIKES: usize = 4;
+
+pub(crate) struct Alike {
+    /// A hash of each declaration that leaves out names and decorations.
+    shapes: IdMap<u64>,
+    /// For each declaration that has one, a look-alike: one of the same name, else of the same shape.
+    pub partners: IdMap<Id>,
+}
+
+/// Whether a reader could expect two of these to merge. Pointers and composites only follow what they are made of.
+fn may_surprise(inst: Inst) -> bool {
+    use Op::{SpecConstant, SpecConstantFalse, SpecConstantTrue, TypeArray, TypeRuntimeArray, TypeStruct, Variable};
+    matches!(
+        inst.op(),
+        TypeStruct | TypeArray | TypeRuntimeArray | Variable | SpecConstant | SpecConstantTrue | SpecConstantFalse
+    )
+}
+
+impl Link {
+    pub fn alike(&self) -> &Alike {
+        self.alike.get_or_init(|| {
+            let (object, module) = (&self.output.object, self.output.module());
+            let mut alike = Alike { shapes: module.id_map(), partners: module.id_map() };
+            let hasher = FixedState::default();
+            let (mut first, mut operands) = (HashMap::new(), Vec::new());
+            for (id, inst) in self.output.declarations() {
+                operands.clear();
+                let operand = |(index, &word): (usize, &u32)| {
+                    if module.is_id(inst.offset + index) { alike.shapes.get(word) } else { word.into() }
+                };
+                operands.extend(inst.words.iter().enumerate().map(operand));
+                let shape = hasher.hash_one(&operands);
+                alike.shapes.set(id, shape);
+                if !may_surprise(inst) {
+                    continue;
+                }
+                let by_name = object.name_of(id).map(|name| hasher.hash_one((inst.opcode(), name)));
+                for key in inst.is_type().then_some(shape).into_iter().chain(by_name) {
+                    let earlier = *first.entry(key).or_insert(id);
+                    if earlier != id {
+                        alike.partners.set(id, earlier);
+                        if alike.partners.get(earlier) == 0 {
+                            alike.partners.set(earlier, id);
+                        }
+                    }
+                }
+            }
+            alike
+        })
+    }
+
+    /// The likeliest first: the same name, the same shape, and for a struct one member more, fewer or different.
+    pub fn look_alikes(&self, id: Id) -> Vec<Id> {
+        let (object, shapes) = (&self.output.object, &self.alike().shapes);
+        let Some(inst) = object.module.def(id).filter(|&inst| may_surprise(inst) && shapes.get(id) != 0) else {
+            return vec![];
+        };
+        let name = object.name_of(id);
+        let is_near = |other: Inst| {
+            let (ours, theirs) = (inst.tail(2), other.tail(2));
+            let differing = ours.iter().zip(theirs).filter(|&(&a, &b)| shapes.get(a) != shapes.get(b)).count();
+            ours.len().min(theirs.len()) > 1 && differing + ours.len().abs_diff(theirs.len()) <= 1
+        };
+        let distance = |(other_id, other): (Id, Inst)| match () {
+            _ if other_id == id || other.opcode() != inst.opcode() => None,
+            _ if name.is_some() && object.name_of(other_id) == name => Some((0, other_id)),
+            _ if inst.is_type() && shapes.get(other_id) == shapes.get(id) => Some((1, other_id)),
+            _ => (inst.op() == Op::TypeStruct && is_near(other)).then_some((2, other_id)),
+        };
+        let mut found: Vec<_> = self.output.declarations().filter_map(distance).collect();
+        found.sort_unstable();
+        found.into_iter().take(MAX_LOOK_ALIKES).map(|(_, other)| other).collect()
+    }
+
+    /// Why two output IDs are two. `there` names the second.
+    pub fn reason_apart(&self, a: Id, b: Id, there: &str) -> String {
+        let difference =
+            self.source_of(a).zip(self.source_of(b)).and_then(|(a, b)| self.linked.difference(a.into(), b.into()));
+        let op = |id| self.output.module().def(id).map(Inst::op);
+        match (difference, op(a).filter(|_| op(a) == op(b))) {
+            (Some(difference), _) => difference.describe("here", there),
+            (_, Some(Op::Function)) => "functions merge only under one symbol name".into(),
+            (_, Some(Op::Variable)) => {
+                "variables merge only as one symbol, or for one slot that an entry point reaches twice".into()
+            }
+            (_, Some(Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse)) => {
+                "specialization constants merge only under one SpecId".into()
+            }
+            _ => "only types, constants, strings, instruction sets and debug info merge by being equal".into(),
+        }
+    }
+}
+
+impl Inspection {
+    /// Why two IDs of the linked module did not merge.
+    pub fn difference(&self, a: Spot, b: Spot) -> Option<String> {
+        let (link, b) = (self.link.as_ref()?, b.id?);
+        Some(link.reason_apart(a.id?, b, &format!("in `{}`", link.output.label(b))))
+    }
+}

@@ -1,0 +1,44 @@
+//! The small types that several answers share.
+
+use serde::Serialize;
+use spvld_spv::Id;
+
+/// Some rows of a list, and the length of all of it.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+pub struct Excerpt<T> {
+    pub rows: Vec<T>,
+    pub total: usize,
+}
+
+impl<T> Excerpt<T> {
+    pub(crate) fn window<S>(all: &[S], start: usize, count: usize, row: impl FnMut(&S) -> T) -> Self {
+        Self { rows: all.iter().skip(start).take(count).map(row).collect(), total: all.len() }
+    }
+}
+
+/// An ID as one input has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+pub struct InputId {
+    pub object: usize,
+    pub id: Id,
+}
+
+impl From<InputId> for spvld_link::InputId {
+    fn from(InputId { object, id }: InputId) -> Self {
+        (object, id)
+    }
+}
+
+/// The user's text on one line, cut off after about `bytes`.
+pub(crate) fn clipped(text: &str, bytes: usize) -> String {
+    let end = text.floor_char_boundary(bytes);
+    spvld_spv::printable(&text[..end]) + if end < text.len() { "…" } else { "" }
+}
+
+/// Whether `text` holds `lowercase`, in any ASCII case.
+pub(crate) fn mentions(text: &str, lowercase: &str) -> bool {
+    lowercase.is_empty()
+        || text.as_bytes().windows(lowercase.len()).any(|part| part.eq_ignore_ascii_case(lowercase.as_bytes()))
+}
