@@ -9,7 +9,7 @@ mod progress;
 mod render;
 
 use clap::{CommandFactory, Parser};
-use commands::{check, link, share, shrink, text};
+use commands::{check, inspect, link, share, shrink, text};
 use failure::Outcome;
 use std::process::ExitCode;
 
@@ -39,6 +39,8 @@ enum Command {
     Dis(text::DisArgs),
     /// Check a module's structure, and ask naga about each entry point
     Check(check::Args),
+    /// Show the layout, IDs, symbols and interface of a module or of a link
+    Inspect(inspect::Args),
     /// Print a link to the page that holds the inputs and options
     Share(share::ShareArgs),
     /// Write the inputs of a link or a repro zip into a folder
@@ -56,6 +58,7 @@ fn run(command: Command) -> Outcome {
         Command::As(args) => text::assemble(&args),
         Command::Dis(args) => text::disassemble(&args),
         Command::Check(args) => check::run(&args),
+        Command::Inspect(args) => inspect::run(&args),
         Command::Share(args) => share::share(&args),
         Command::Open(args) => share::open(&args),
         Command::Shrink(args) => shrink::run(&args),

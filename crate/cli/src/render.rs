@@ -104,7 +104,7 @@ fn excerpt(line: &str, bytes: Range<usize>, number: usize, label: String) -> Ele
 }
 
 /// The fix as it is typed here or, where nothing more specific is said, the code's general cure.
-pub fn help(diagnostic: &Diagnostic) -> Option<String> {
+fn help(diagnostic: &Diagnostic) -> Option<String> {
     let Some(fix) = &diagnostic.fix else {
         return diagnostic.notes.is_empty().then(|| diagnostic.code.cure.into());
     };

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 use spvld_share::{Error, Project, link, report, repro};
-use tsify::Tsify;
+use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-type Answer<T = JsValue> = Result<T, JsError>;
+type Answer<T> = Result<T, JsError>;
 
 #[derive(Serialize, Tsify)]
 pub struct Shared {
@@ -29,23 +29,18 @@ pub struct Received {
 }
 
 /// Whatever version `project` names, this one is making the link.
-fn stamped(project: JsValue) -> Answer<Project> {
-    Ok(Project { made_by: spvld_share::VERSION.into(), ..serde_wasm_bindgen::from_value(project)? })
+fn stamped(project: Ts<Project>) -> Answer<Project> {
+    Ok(Project { made_by: spvld_share::VERSION.into(), ..project.to_rust()? })
 }
 
-fn received(mut project: Project) -> Answer {
+fn received(mut project: Project) -> Answer<Ts<Received>> {
     let unknown_flags = project.take_unknown_flags();
-    Ok(serde_wasm_bindgen::to_value(&Received { project, unknown_flags })?)
+    Ok(Received { project, unknown_flags }.into_ts()?)
 }
 
 /// `site` is the page's address without a fragment.
-#[wasm_bindgen(unchecked_return_type = "Shared")]
-pub fn share(
-    #[wasm_bindgen(unchecked_param_type = "Project")] project: JsValue,
-    site: &str,
-    browser: &str,
-    diagnostics: &str,
-) -> Answer {
+#[wasm_bindgen]
+pub fn share(project: Ts<Project>, site: &str, browser: &str, diagnostics: &str) -> Answer<Ts<Shared>> {
     let project = stamped(project)?;
     let (url, warning) = match link::encode(&project).map(|fragment| format!("{site}#{fragment}")) {
         Ok(url) => {
@@ -57,21 +52,21 @@ pub fn share(
     };
     let postable = url.as_deref().filter(|url| url.len() <= link::ISSUE_LENGTH);
     let (report, needs_zip) = (report::markdown(&project, postable, browser, diagnostics), postable.is_none());
-    Ok(serde_wasm_bindgen::to_value(&Shared { url, warning, report, needs_zip })?)
+    Ok(Shared { url, warning, report, needs_zip }.into_ts()?)
 }
 
-#[wasm_bindgen(unchecked_return_type = "Received")]
-pub fn open_link(url: &str) -> Answer {
+#[wasm_bindgen]
+pub fn open_link(url: &str) -> Answer<Ts<Received>> {
     received(link::decode(url)?)
 }
 
 #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
-pub fn write_zip(#[wasm_bindgen(unchecked_param_type = "Project")] project: JsValue) -> Answer<Vec<u8>> {
+pub fn write_zip(project: Ts<Project>) -> Answer<Vec<u8>> {
     Ok(repro::write(&stamped(project)?)?)
 }
 
 /// Undefined for any other file.
-#[wasm_bindgen(unchecked_return_type = "Received | undefined")]
-pub fn open_zip(bytes: &[u8]) -> Answer {
-    repro::read(bytes).transpose()?.map_or(Ok(JsValue::UNDEFINED), received)
+#[wasm_bindgen]
+pub fn open_zip(bytes: &[u8]) -> Answer<Option<Ts<Received>>> {
+    repro::read(bytes).transpose()?.map(received).transpose()
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod grammar;
+mod install;
 mod setup;
 mod site;
 mod test;
@@ -43,6 +44,11 @@ enum Task {
         /// Default: all
         stages: Vec<test::Stage>,
     },
+    /// Install spvld in each supported way outside the checkout, and run a link with each
+    TestInstall {
+        /// Default: all
+        checks: Vec<install::Check>,
+    },
     /// Time spvld beside spirv-link, Zig and SPIRV-Tools, and print Markdown tables
     Bench(bench::Settings),
     /// Install the tests' oracles, so that plain `cargo test` finds them
@@ -67,6 +73,7 @@ fn run(task: Task) -> Result<()> {
         Task::Build { dev } => site::build(tools, dev),
         Task::Wasm { dev, modules } => site::build_wasm(tools, &modules, dev),
         Task::Test { stages } => test::run(tools, &stages),
+        Task::TestInstall { checks } => install::run(tools, &checks),
         Task::Bench(settings) => bench::run(tools, &settings),
         Task::Setup => tools.oracles(),
         Task::Grammar { source } => {

@@ -3,8 +3,9 @@
 use crate::failure::{Failure, Outcome};
 use crate::{inputs, output, progress, render};
 use serde_json::json;
+use spvld_inspect::Problem;
 use spvld_naga::Judgement;
-use spvld_spv::{At, Diagnostic, Label, Object, TargetEnv, printable};
+use spvld_spv::{Diagnostic, Object, TargetEnv, printable};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -60,7 +61,7 @@ pub fn run(args: &Args) -> Outcome {
     let diagnostics: Vec<_> = checked.iter().flat_map(|checked| checked.diagnostics.clone()).collect();
     if args.json {
         let is_valid = !diagnostics.iter().any(Diagnostic::is_error);
-        let diagnostics: Vec<_> = diagnostics.iter().map(|diagnostic| to_json(diagnostic, &objects)).collect();
+        let diagnostics: Vec<_> = diagnostics.iter().map(|diagnostic| Problem::new(diagnostic, &objects)).collect();
         let naga: Vec<_> = checked.iter().flat_map(|checked| &checked.verdicts).collect();
         output::print(output::json(&json!({ "valid": is_valid, "diagnostics": diagnostics, "naga": naga })))?;
         return if is_valid { Ok(()) } else { Err(Failure::Reported) };
@@ -82,26 +83,4 @@ pub fn run(args: &Args) -> Outcome {
         Ok(())
     })?;
     outcome
-}
-
-fn to_json(diagnostic: &Diagnostic, objects: &[Object]) -> serde_json::Value {
-    let label = |Label { place, message }: &Label| {
-        let object = &objects[place.object];
-        let start = object.line_column(&place.at);
-        json!({
-            "file": object.name,
-            "line": start.map(|start| start.line),
-            "column": start.map(|start| start.column),
-            "word": if let At::Word(word) = place.at { Some(word) } else { None },
-            "message": message,
-        })
-    };
-    json!({
-        "code": diagnostic.code.name,
-        "severity": if diagnostic.is_error() { "error" } else { "warning" },
-        "message": diagnostic.message,
-        "labels": diagnostic.labels.iter().map(label).collect::<Vec<_>>(),
-        "notes": diagnostic.notes,
-        "help": render::help(diagnostic),
-    })
 }

@@ -5,6 +5,7 @@ use crate::failure::Outcome;
 use crate::link_flags::LinkFlags;
 use crate::output::{self, Staged};
 use crate::{inputs, progress, render};
+use spvld_inspect::{Inspection, Report};
 use spvld_link::{Linked, Linker, Loaded, Options};
 use spvld_spv::{Diagnostic, output::Form};
 use std::mem::ManuallyDrop;
@@ -31,6 +32,9 @@ pub struct Args {
     /// Run the structural checks on the result, and write nothing if it fails them
     #[arg(long)]
     check: bool,
+    /// Also write what `inspect --json` gives for this link
+    #[arg(long, value_name = "FILE")]
+    map: Option<PathBuf>,
     #[command(flatten)]
     flags: LinkFlags,
     #[command(flatten)]
@@ -46,20 +50,25 @@ pub fn run(args: &Args) -> Outcome {
     let options = args.flags.options(&inputs.flags)?;
     // Ending the process frees these faster than their destructors would.
     let linker = ManuallyDrop::new(Linker::from_iter(inputs.objects));
-    let linked = ManuallyDrop::new(progress::during("Linking", || linker.link(&options)));
+    let outcome = progress::during("Linking", || linker.link(&options));
     let report = |diagnostics: &[Diagnostic]| render::report(diagnostics, linker.objects().map(AsRef::as_ref));
-    let linked = match &*linked {
-        Ok(linked) => linked,
+    let linked = match outcome {
+        Ok(linked) => ManuallyDrop::new(linked),
         Err(error) => return report(&error.diagnostics),
     };
     report(linked.warnings())?;
     if args.check {
-        report(&progress::during("Checking", || check(linked, &options, &args.rules)))?;
+        report(&progress::during("Checking", || check(&linked, &options, &args.rules)))?;
     }
     let module = Staged::new(&path, |out| match args.emit {
         Form::Binary => linked.write_to(out),
         form => out.write_all(&form.write(&linked.to_object(""), &path.to_string_lossy())),
     })?;
+    if let Some(path) = &args.map {
+        let inspection = || Inspection::new(Linker::clone(&linker), options, Ok(ManuallyDrop::into_inner(linked)));
+        let map = progress::during("Mapping", || Report::of_link(&inspection()));
+        Staged::new(path, output::json(&map))?.commit()?;
+    }
     module.commit()
 }
 

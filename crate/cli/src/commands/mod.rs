@@ -1,4 +1,5 @@
 pub mod check;
+pub mod inspect;
 pub mod link;
 pub mod share;
 pub mod shrink;

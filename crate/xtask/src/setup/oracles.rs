@@ -74,6 +74,14 @@ impl Tools {
         Ok(())
     }
 
+    /// Sets `FIREFOX`: to the user's choice, or a browser on `PATH`.
+    pub fn firefox(&self) -> Result<()> {
+        let on_path = || ["firefox-esr", "firefox"].into_iter().find_map(|name| self.find(name));
+        let found = self.sh.var_os("FIREFOX").map(Into::into).or_else(on_path);
+        self.sh.set_var("FIREFOX", found.context(install_by_hand("Firefox", "sudo apt-get install firefox-esr"))?);
+        Ok(())
+    }
+
     /// Zig's makers publish it on PyPI; conda-forge's is too old to link SPIR-V.
     pub fn zig(&self) -> Result<()> {
         let sh = &self.sh;

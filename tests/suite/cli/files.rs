@@ -1,0 +1,52 @@
+//! Output is written whole or not at all, wherever it goes.
+
+use crate::Folder;
+
+#[test]
+fn a_failure_leaves_the_old_output_as_it_was() {
+    let folder = Folder::new();
+    folder.write("out.spv", "old");
+    folder.sh("spvld link main.spv -o out.spv").exits(1);
+    folder.sh("spvld link main.spv maths.spv -o out.spv --map absent/map.json").exits(2);
+    // A limit on file size stops the write half way.
+    folder.sh("trap '' XFSZ; ulimit -f 1; spvld link main.spv maths.spv --emit spvasm -o out.spv").exits(2);
+    assert_eq!(folder.read("out.spv"), b"old");
+    assert_eq!(folder.list(""), ["main.spv", "maths.spv", "out.spv"]);
+}
+
+#[test]
+fn an_output_keeps_its_symbolic_link_and_its_permissions() {
+    let folder = Folder::new();
+    folder.write("real/old.spv", "old");
+    folder.sh("chmod 640 real/old.spv; ln -s real/old.spv a; ln -s new.spv real/b").exits(0);
+    let modes = folder.sh("umask 022; for out in a real/b; do spvld link ma*.spv -o $out && test -L $out && ls -lL $out | cut -c-10; done");
+    assert_eq!(modes.exits(0).text(), "-rw-r-----\n-rw-r--r--\n");
+    assert!(folder.read("real/old.spv") == folder.linked() && folder.read("real/new.spv") == folder.linked());
+}
+
+#[test]
+fn pipes_and_open_descriptors_are_written_in_place() {
+    let folder = Folder::new();
+    let linked = folder.linked();
+    assert!(
+        folder.sh("mkfifo pipe; cat pipe & spvld link ma*.spv -o pipe; wait; test -p pipe").exits(0).stdout == linked
+    );
+    assert!(folder.sh("spvld link main.spv <(cat maths.spv) -o /dev/stdout").exits(0).stdout == linked);
+    folder.sh("echo old > log; spvld link ma*.spv -o /dev/stdout >> log").exits(0);
+    assert!(folder.read("log") == [b"old\n", &linked[..]].concat());
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly() {
+    let folder = Folder::new();
+    folder.write("long.spvasm", "OpNop\n".repeat(100_000));
+    let output = folder.sh("spvld dis long.spvasm | head -n 1").exits(0);
+    assert_eq!((output.text().as_str(), output.stderr.as_str()), ("; SPIR-V\n", ""));
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused() {
+    let folder = Folder::new();
+    std::fs::File::create(folder.path("huge.spv")).unwrap().set_len(5 << 30).unwrap();
+    crate::assert_has(&folder.sh("spvld link huge.spv").exits(1).stderr, &["huge.spv is past the limit"]);
+}
