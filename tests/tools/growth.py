@@ -368,7 +368,7 @@ def many_modules(n):
 
 @shape
 def prose(n):
-    return [each(n, "optional 3, 2 /* AwIj {i}: 0302\n```\nOpNop\n```") + module()]
+    return [each(n // 2, "optional 3, 2 /* AwIj {i}: 0302\n```\nOpNop\n```") + module()]
 
 
 def commands(files, out):

@@ -1,7 +1,7 @@
 //! What the reader finds wrong, and how each finding is put in words.
 
 use crate::grammar::{EnumId, Kind};
-use crate::suggest::{closest_id, suggesting};
+use crate::suggest::{closest_id, likely_ids, suggesting};
 use crate::{Diagnostic, Id, Object, Place, Version, codes, limits};
 
 /// Something wrong at a word of a module. Cheap to make; [`Fault::diagnostic`] spells it out.
@@ -113,7 +113,10 @@ impl Fault {
             F::DefinedTwice(_, first) => diagnostic.at(Place::word(index, first), "first defined here"),
             F::Undefined(id) => {
                 let names = &object.typed_names;
-                let meant = names.get(id).and_then(|typed| closest_id(typed, names.defined_in(module)));
+                let defined = likely_ids(id)
+                    .filter(|&other| module.def_offset(other).is_some())
+                    .filter_map(|other| names.get(other));
+                let meant = names.get(id).and_then(|typed| closest_id(typed, defined));
                 suggesting(diagnostic, meant.as_deref())
             }
             _ => diagnostic,

@@ -38,11 +38,6 @@ impl TypedNames {
         (start < end).then(|| &self.letters[start as usize..end as usize])
     }
 
-    /// The names of the first IDs that `module` defines, in its order: few enough to search for every diagnostic.
-    pub fn defined_in<'a>(&'a self, module: &'a Module) -> impl Iterator<Item = &'a str> {
-        module.insts().take(crate::suggest::MOST_COMPARED).filter_map(|inst| self.get(inst.result()?))
-    }
-
     pub fn is_empty(&self) -> bool {
         self.letters.is_empty()
     }

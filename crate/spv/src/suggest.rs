@@ -5,18 +5,15 @@ use crate::{Action, Diagnostic};
 /// Longer words are never compared letter by letter.
 const LONGEST: usize = 64;
 
-/// Bounds the work when a huge text has a thousand undefined names.
-pub(crate) const MOST_COMPARED: usize = 10_000;
-
 /// The candidate that `typed` most likely stands for, if any is close.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     if typed.is_empty() || typed.len() > LONGEST {
         return None;
     }
     let typed = typed.to_ascii_lowercase();
-    let allowed = (typed.len() / 3).min(3);
+    let (allowed, its_letters) = ((typed.len() / 3).min(3), letters(&typed));
     let near = candidates.into_iter().filter(|candidate| candidate.len().abs_diff(typed.len()) <= allowed);
-    let near = near.filter(|candidate| (letters(candidate) ^ letters(&typed)).count_ones() as usize <= 2 * allowed);
+    let near = near.filter(|candidate| (letters(candidate) ^ its_letters).count_ones() as usize <= 2 * allowed);
     let scored = near.map(|candidate| (strsim::osa_distance(&typed, &candidate.to_ascii_lowercase()), candidate));
     scored.filter(|&(distance, _)| distance <= allowed).min_by_key(|&(distance, _)| distance).map(|(_, best)| best)
 }
@@ -42,6 +39,13 @@ pub(crate) fn excerpt(text: &str) -> String {
         shown.push('…');
     }
     shown
+}
+
+/// Names are numbered by first mention, so a mistyped one most likely stands for a global or for a neighbour.
+/// Looking no further bounds the work when a huge text has a thousand undefined names.
+pub(crate) fn likely_ids(typed: u32) -> impl Iterator<Item = u32> {
+    const SPAN: u32 = 600;
+    (0..SPAN).chain(typed.saturating_sub(SPAN / 2).max(SPAN)..typed.saturating_add(SPAN / 2))
 }
 
 /// The `%name` that an undefined one most likely stands for. Names that differ only in digits are no typos.

@@ -109,7 +109,8 @@ impl Assembler<'_> {
             }
             Mistake::Undefined(id) => {
                 let message = format!("{} is used but never defined", self.shown(id));
-                let meant = crate::suggest::closest_id(&self.spelling(id)[1..], self.symbols.defined_names());
+                let typed = &self.spelling(id)[1..];
+                let meant = crate::suggest::closest_id(typed, self.symbols.rivals(typed));
                 suggesting(error(codes::UNDEFINED_ID, id.bytes(), message), meant.as_deref())
             }
         }

@@ -94,12 +94,11 @@ impl<'a> Symbols<'a> {
         }
     }
 
-    pub fn defined_names(&self) -> impl Iterator<Item = &'a str> {
-        self.named
-            .iter()
-            .take(crate::suggest::MOST_COMPARED)
-            .filter(|(_, meaning)| meaning.is_defined())
-            .map(|&(name, _)| name)
+    /// The defined names that `typed` may be a slip for.
+    pub fn rivals(&self, typed: &str) -> impl Iterator<Item = &'a str> {
+        let indices = crate::suggest::likely_ids(self.indices.get(typed).copied().unwrap_or(0));
+        let named = indices.filter_map(|index| self.named.get(index as usize));
+        named.filter(|(_, meaning)| meaning.is_defined()).map(|&(name, _)| name)
     }
 
     /// The ID of each named symbol, the names of those IDs, and the bound.
