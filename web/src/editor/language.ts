@@ -1,0 +1,119 @@
+/** Highlighting, completion, hover and definitions, each a question to the assembler in the worker. */
+import {
+  acceptCompletion,
+  autocompletion,
+  type CompletionContext,
+  type CompletionResult,
+} from "@codemirror/autocomplete";
+import { StateEffect, StateField, type Extension, type Text } from "@codemirror/state";
+import {
+  Decoration,
+  EditorView,
+  hoverTooltip,
+  keymap,
+  ViewPlugin,
+  type DecorationSet,
+  type Tooltip,
+} from "@codemirror/view";
+import { report, session, type RemoteSession } from "../engine/client";
+import { currentConnection } from "../engine/link";
+import { positionOf, rangeOf } from "./positions";
+
+/** The text that each worker was last given. */
+const given = new WeakMap<object, Text>();
+
+function ask<T>(doc: Text, question: (session: RemoteSession) => Promise<T>): Promise<T | undefined> {
+  if (given.get(currentConnection()) !== doc) session.set_document(doc.toString()).catch(report);
+  given.set(currentConnection(), doc);
+  return question(session).catch(report);
+}
+
+const setColours = StateEffect.define<DecorationSet>();
+
+/** Until the worker answers, the last colours move with the text. */
+const colours = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (old, { effects, changes }) => effects.find((effect) => effect.is(setColours))?.value ?? old.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+const colouring = ViewPlugin.define((view) => {
+  let isAsking = false;
+  const refresh = async (): Promise<void> => {
+    if (isAsking) return;
+    isAsking = true;
+    // The link of the same key press goes first.
+    await new Promise((resume) => setTimeout(resume));
+    const { doc } = view.state;
+    const { from, to } = view.viewport;
+    const found = await ask(doc, (remote) => remote.highlights(doc.lineAt(from).number, doc.lineAt(to).number));
+    isAsking = false;
+    if (doc !== view.state.doc || from !== view.viewport.from || to !== view.viewport.to) return refresh();
+    const marks = found?.flatMap(({ span, kind }) => {
+      const range = rangeOf(doc, span);
+      return range.from < range.to ? Decoration.mark({ class: `token-${kind}` }).range(range.from, range.to) : [];
+    });
+    if (marks) view.dispatch({ effects: setColours.of(Decoration.set(marks, true)) });
+  };
+  void refresh();
+  return { update: ({ docChanged, viewportChanged }) => void ((docChanged || viewportChanged) && refresh()) };
+});
+
+async function complete({ state: { doc }, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
+  if (!explicit && !/[\w%|]/.test(doc.sliceString(pos - 1, pos))) return null;
+  const found = await ask(doc, (remote) => remote.completions(positionOf(doc, pos)));
+  if (!found) return null;
+  const { from, to } = rangeOf(doc, found.span);
+  // Enter after a finished word should start a line, not choose a longer word.
+  if (!explicit && found.choices.some(({ label }) => label === doc.sliceString(from, to))) return null;
+  return {
+    from,
+    to,
+    options: found.choices.map(({ label, detail }) => ({ label, detail, boost: -Math.min(label.length, 99) })),
+  };
+}
+
+function element<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  fields: Partial<HTMLElementTagNameMap[Tag]>,
+): HTMLElement {
+  return Object.assign(document.createElement(tag), fields);
+}
+
+async function explain({ state: { doc } }: EditorView, pos: number): Promise<Tooltip | null> {
+  const found = await ask(doc, (remote) => remote.hover(positionOf(doc, pos)));
+  if (!found) return null;
+  const dom = element("div", { className: "cm-explanation" });
+  if (found.title) dom.append(element("code", { textContent: found.title }));
+  dom.append(...found.notes.map((note) => element("div", { textContent: note.replaceAll("`", "") })));
+  if (found.link)
+    dom.append(element("a", { href: found.link, target: "_blank", rel: "noreferrer", textContent: "Specification" }));
+  const { from, to } = rangeOf(doc, found.span);
+  return { pos: from, end: to, above: true, create: () => ({ dom }) };
+}
+
+function goToDefinition(view: EditorView, pos = view.state.selection.main.head): true {
+  const { doc } = view.state;
+  void ask(doc, (remote) => remote.definition(positionOf(doc, pos))).then((span) => {
+    if (!span || doc !== view.state.doc) return;
+    const { from, to } = rangeOf(doc, span);
+    view.dispatch({ selection: { anchor: to, head: from }, scrollIntoView: true, userEvent: "select" });
+    view.focus();
+  });
+  return true;
+}
+
+export const assembly: Extension = [
+  colours,
+  colouring,
+  autocompletion({ override: [complete], icons: false, activateOnTypingDelay: 30, interactionDelay: 0 }),
+  hoverTooltip(explain),
+  keymap.of([
+    { key: "Tab", run: acceptCompletion },
+    { key: "F12", run: (view) => goToDefinition(view) },
+  ]),
+  EditorView.domEventHandlers({
+    mousedown: (event, view) =>
+      (event.ctrlKey || event.metaKey) && goToDefinition(view, view.posAtCoords(event, false)),
+  }),
+];

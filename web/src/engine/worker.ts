@@ -1,0 +1,56 @@
+/** Holds the one Session. The page owns the inputs, so this worker can be replaced at any time. */
+import { expose } from "comlink";
+import init, { Session, read_blobs, type Opened, type Summary } from "#core";
+
+/** An input by the handle that this worker gave it, or whole. */
+export type Sent = number | { name: string; content: string | Blob };
+export type Report = (done: number, total: number) => void;
+
+const REPORT_EVERY_MS = 100;
+
+const ready = init().then(() => new Session());
+
+function throttled(report: Report): Report {
+  let last = performance.now();
+  return (done, total) => {
+    if (performance.now() - last < REPORT_EVERY_MS) return;
+    last = performance.now();
+    report(done, total);
+  };
+}
+
+const service = {
+  async open(files: File[], names: string[], report: Report): Promise<Opened[]> {
+    const session = await ready;
+    const progress = throttled(report);
+    return (await read_blobs(files)).flatMap((bytes, index) => {
+      progress(index, files.length);
+      return session.open(names[index]!, bytes);
+    });
+  },
+
+  async link(inputs: Sent[], linked: number, flags: string[], report: Report): Promise<[Summary, number[]]> {
+    const session = await ready;
+    const progress = throttled(report);
+    const blobs = inputs.flatMap((sent) =>
+      typeof sent === "object" && sent.content instanceof Blob ? sent.content : [],
+    );
+    const contents = (await read_blobs(blobs)).values();
+    const handles = inputs.map((sent, index) => {
+      if (typeof sent === "number") return sent;
+      progress(index, inputs.length);
+      const { name, content } = sent;
+      return session.load(name, content instanceof Blob ? contents.next().value! : new TextEncoder().encode(content));
+    });
+    return [session.link(Uint32Array.from(handles), linked, flags), handles];
+  },
+
+  async ask(method: keyof Session, parameters: unknown[]): Promise<unknown> {
+    const session = await ready;
+    return Reflect.apply(session[method], session, parameters);
+  },
+};
+
+export type Service = typeof service;
+
+expose(service);

@@ -1,0 +1,82 @@
+import "./inputs.css";
+import { FilePlus, FolderOpen, ListX, Undo2 } from "lucide-preact";
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { summary } from "../engine/client";
+import { Slot } from "../shell/Slot";
+import { preference } from "../state/preferences";
+import { inputs, touched, undo, undoStack, workspace } from "../state/workspace";
+import { IconButton } from "../ui/controls";
+import { count } from "../ui/format";
+import { ProblemCard } from "../ui/ProblemCard";
+import { Splitter } from "../ui/Splitter";
+import { InputList, removeWithUndo } from "./InputList";
+import { newObject, takeFiles } from "./intake";
+import { OpenInput } from "./OpenInput";
+import { ChosenOptions, OptionsMenu } from "./Options";
+
+const problemsAt = preference("problems", 68);
+
+export function InputsPane(): JSX.Element {
+  return (
+    <section class="inputs-pane column" aria-label="Inputs">
+      <Slot name="aboveInputs" />
+      <Tools />
+      <InputList />
+      <ChosenOptions />
+      <OpenInput />
+      <Problems />
+    </section>
+  );
+}
+
+function Tools(): JSX.Element {
+  const picker = useRef<HTMLInputElement>(null);
+  const lastChange = undoStack.value.at(-1)?.title;
+  const title = workspace.value?.title;
+  const take = (): void => {
+    if (picker.current!.files?.length) takeFiles(picker.current!.files);
+    picker.current!.value = "";
+  };
+  return (
+    <div class="toolbar input-tools">
+      <h2 class="grow clip" title={title}>
+        Inputs{" "}
+        <span class="muted">
+          {title ? `· ${title}${touched.value ? " (edited)" : ""}` : count(inputs.value.length)}
+        </span>
+      </h2>
+      {lastChange && <IconButton icon={Undo2} title={`Undo ${lastChange}`} onClick={undo} />}
+      {inputs.value.length > 1 && touched.value && (
+        <IconButton icon={ListX} title="Remove all inputs" onClick={() => removeWithUndo("all inputs", () => true)} />
+      )}
+      <OptionsMenu />
+      <button class="button" aria-label="New object" title="New object" onClick={newObject}>
+        <FilePlus />
+        <span class="roomy-only">New</span>
+      </button>
+      <button class="button outlined" title="Or drop or paste them anywhere" onClick={() => picker.current!.click()}>
+        <FolderOpen />
+        Add files
+      </button>
+      <input ref={picker} type="file" multiple hidden onChange={take} />
+    </div>
+  );
+}
+
+function Problems(): JSX.Element | null {
+  const result = summary.value;
+  if (!result?.problems.length || result.linked === 0) return null;
+  const unlisted = result.errors + result.warnings - result.problems.length;
+  return (
+    <>
+      <Splitter label="Height of the editor" orientation="horizontal" position={problemsAt} />
+      <section class="problems" style={{ maxHeight: `${100 - problemsAt.value}%` }} aria-label="Problems" tabIndex={0}>
+        {result.problems.map((problem, index) => (
+          <ProblemCard key={index} problem={problem} />
+        ))}
+        {unlisted > 0 && <p class="empty">and {count(unlisted)} more</p>}
+      </section>
+    </>
+  );
+}

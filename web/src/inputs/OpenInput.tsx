@@ -1,0 +1,92 @@
+import { FileDown, PencilLine } from "lucide-preact";
+import type { JSX } from "preact";
+import { useLayoutEffect, useState } from "preact/hooks";
+import type { ObjectSummary } from "#core";
+import { report, session, summary, whenAnswered } from "../engine/client";
+import { Listing } from "../listing/Listing";
+import { activeInput, workspace, type Input } from "../state/workspace";
+import { count, plural } from "../ui/format";
+import { lazy } from "../ui/lazy";
+import { showAsAssembly, wantsKeyboard } from "./intake";
+
+const Editor = lazy(() => import("../editor/Editor"));
+
+/** Longer modules open as rows, which cost the page only what is in sight. */
+const MAX_OPENED_AS_TEXT = 20_000;
+const MAX_EDITED = 200_000;
+
+/** The active input: text in the editor, a binary as its disassembly. */
+export function OpenInput(): JSX.Element | null {
+  const input = activeInput.value;
+  if (!workspace.value) return <div class="grow" />;
+  if (input) return <Opened key={`${workspace.value.id} ${input.key}`} input={input} />;
+  return (
+    <div class="empty">
+      <FileDown />
+      <p>Drop or paste SPIR-V anywhere: binaries, assembly, C arrays, hex dumps, a zip or a folder.</p>
+    </div>
+  );
+}
+
+function Opened({ input }: { input: Input }): JSX.Element {
+  const result = summary.value;
+  const index = result?.sources.findIndex(({ key }) => key === input.key) ?? -1;
+  const object = result?.objects[index];
+  const isFile = input.content instanceof Blob;
+  const isRead = result?.sources[index] === input;
+  const [isAskedFor, setAskedFor] = useState(false);
+  const [fileText, setFileText] = useState<string>();
+  const wantsText =
+    isFile && isRead && (isAskedFor || (object!.has_text && object!.instructions <= MAX_OPENED_AS_TEXT));
+  useLayoutEffect(
+    () => (wantsText ? whenAnswered(session.text(index), setFileText) : undefined),
+    [wantsText, input.content],
+  );
+
+  const text = typeof input.content === "string" ? input.content : fileText;
+  const edit = (): void => {
+    wantsKeyboard.value = input.key;
+    setAskedFor(true);
+  };
+  return (
+    <div class="open-input column">
+      {!isFile && object && !object.has_text && object.instructions > 0 && (
+        <Wrapped input={input} modules={result!.sources.filter(({ key }) => key === input.key).length} />
+      )}
+      {text !== undefined && <Editor input={input} text={text} />}
+      {text === undefined && object && !wantsText && (
+        <Listing object={index} label={`Instructions of ${input.name}`} compact>
+          <EditButton object={object} onClick={edit} />
+        </Listing>
+      )}
+    </div>
+  );
+}
+
+function EditButton({ object, onClick }: { object: ObjectSummary; onClick: () => void }): JSX.Element {
+  const isTooLong = object.instructions > MAX_EDITED;
+  return (
+    <button
+      class="button outlined"
+      disabled={isTooLong}
+      title={isTooLong ? `The editor takes up to ${count(MAX_EDITED)} instructions` : undefined}
+      onClick={onClick}
+    >
+      <PencilLine />
+      Edit as text
+    </button>
+  );
+}
+
+function Wrapped({ input, modules }: { input: Input; modules: number }): JSX.Element {
+  return (
+    <div class="banner">
+      <p>
+        This text is not plain assembly, but {plural(modules, "module")} in it {modules === 1 ? "was" : "were"} read.
+      </p>
+      <button class="button outlined" onClick={() => showAsAssembly(input).catch(report)}>
+        Show as assembly
+      </button>
+    </div>
+  );
+}

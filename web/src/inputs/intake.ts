@@ -1,0 +1,72 @@
+/** The ways in: picked, dropped and pasted files, and new text. What a file holds is for Rust to say. */
+import { signal } from "@preact/signals";
+import { session, summary } from "../engine/client";
+import { openFiles } from "../engine/link";
+import { pane } from "../state/selection";
+import { addFiles, addInputs, inputs, type Input } from "../state/workspace";
+
+type Named = [name: string, file: File];
+
+/** The input whose editor takes the keyboard when it opens. */
+export const wantsKeyboard = signal<number>();
+
+function unusedName(stem: string): string {
+  const taken = new Set(inputs.value.map(({ name }) => name));
+  for (let number = 1; ; number++) {
+    const name = `${stem}${number > 1 ? number : ""}.spvasm`;
+    if (!taken.has(name)) return name;
+  }
+}
+
+export function newObject(): void {
+  wantsKeyboard.value = addInputs([{ name: unusedName("object"), content: "" }])[0]?.key;
+  pane.value = "inputs";
+}
+
+export function takeFiles(files: Iterable<File>): void {
+  void openFiles(Promise.resolve(Array.from(files, (file): Named => [file.name, file])), addFiles);
+}
+
+export function takeText(text: string): void {
+  takeFiles([new File([text], unusedName("pasted"))]);
+}
+
+/** Puts the disassembly of each module in an input in its place. */
+export async function showAsAssembly({ key }: Input): Promise<void> {
+  const { objects, sources } = summary.value!;
+  const texts = objects.flatMap(({ name }, index) =>
+    sources[index]!.key === key ? session.text(index).then((content = "") => ({ name, content })) : [],
+  );
+  addInputs(await Promise.all(texts), key);
+}
+
+/** Takes dropped or pasted files, folders or text. */
+export function takeTransfer(transfer: DataTransfer): void {
+  const entries = Array.from(transfer.items).flatMap((item) => item.webkitGetAsEntry() ?? []);
+  if (entries.some((entry) => entry.isDirectory)) void openFiles(filesUnder(entries), addFiles);
+  else if (transfer.files.length > 0) takeFiles(transfer.files);
+  else if (transfer.getData("text/plain").trim()) takeText(transfer.getData("text/plain"));
+}
+
+/** Named by their paths, so that two `main.spv` stay apart. Hidden files are left out. */
+async function filesUnder(entries: FileSystemEntry[]): Promise<Named[]> {
+  const shown = entries.filter(({ name }) => !name.startsWith("."));
+  const nested = shown
+    .toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))
+    .map(async (entry): Promise<Named[]> => {
+      if (entry.isDirectory) return filesUnder(await childrenOf(entry as FileSystemDirectoryEntry));
+      const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
+      return [[entry.fullPath.slice(1), file]];
+    });
+  return (await Promise.all(nested)).flat();
+}
+
+async function childrenOf(folder: FileSystemDirectoryEntry): Promise<FileSystemEntry[]> {
+  const reader = folder.createReader();
+  const children: FileSystemEntry[] = [];
+  for (;;) {
+    const some = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+    if (some.length === 0) return children;
+    children.push(...some);
+  }
+}

@@ -1,0 +1,58 @@
+import "./listing.css";
+import type { JSX } from "preact";
+import type { Token, Word } from "#core";
+import { select, spotIn } from "../state/selection";
+import { classes } from "../ui/format";
+
+interface TokensProps {
+  tokens: Token[];
+  /** The module that their IDs belong to. */
+  object: number | undefined;
+  /** Makes each ID a button. Rows of a list are reached by its own keys instead. */
+  focusable?: boolean;
+}
+
+/** An instruction's text. Each operand says its name on hover, and each ID selects its definition. */
+export function Tokens({ tokens, object, focusable }: TokensProps): JSX.Element {
+  const selectedId = spotIn(object)?.id;
+  const Id = focusable ? "button" : "span";
+  return (
+    <>
+      {tokens.map(({ text, kind, field, id, constant }, index) => {
+        const pick = (event: Event): void => {
+          event.stopPropagation();
+          select({ object, id });
+        };
+        return (
+          <>
+            {index > 0 && " "}
+            {id === undefined ? (
+              <span class={`token-${kind}`} title={field}>
+                {text}
+              </span>
+            ) : (
+              <Id class={classes("id", `token-${kind}`, id === selectedId && "echo")} title={field} onClick={pick}>
+                {text}
+              </Id>
+            )}
+            {constant && <span class="constant">{constant}</span>}
+          </>
+        );
+      })}
+    </>
+  );
+}
+
+/** An instruction's words, each above the name of its field. */
+export function Words({ words }: { words: Word[] }): JSX.Element {
+  return (
+    <span class="words">
+      {words.map(({ hex, field, meaning, kind, offset }) => (
+        <span key={offset} class="word" title={`Word ${offset}: ${field}\n${meaning}`}>
+          <span class={`token-${kind}`}>{hex}</span>
+          <small class="clip">{field}</small>
+        </span>
+      ))}
+    </span>
+  );
+}

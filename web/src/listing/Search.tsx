@@ -1,0 +1,46 @@
+import { ChevronDown, ChevronUp } from "lucide-preact";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useQuery } from "../engine/client";
+import { select } from "../state/selection";
+import { IconButton } from "../ui/controls";
+import { count } from "../ui/format";
+
+/** Finds instructions by name, ID, opcode or word offset, and selects one after the other. */
+export function Search({ object, label }: { object: number | undefined; label: string }): JSX.Element {
+  const [wanted, setWanted] = useState({ text: "", step: 0 });
+  const { text, step } = wanted;
+  const found = useQuery(
+    async (session) => (text ? { ...(await session.search(object, text, step)), wanted } : undefined),
+    [object, wanted],
+  );
+  const followed = useRef<unknown>(undefined);
+  useLayoutEffect(() => {
+    if (found?.offset === undefined || followed.current === found.wanted) return;
+    followed.current = found.wanted;
+    select({ object, offset: found.offset }, true);
+  }, [found]);
+  const go = (by: number): void => setWanted({ text, step: step + by });
+  return (
+    <div class="search">
+      <input
+        type="search"
+        aria-label={label}
+        placeholder="Name, %id, opcode or @word"
+        spellcheck={false}
+        autocapitalize="off"
+        onInput={(event) => setWanted({ text: event.currentTarget.value.trim(), step: 0 })}
+        onKeyDown={({ key, shiftKey }) => key === "Enter" && go(shiftKey ? -1 : 1)}
+      />
+      {text && found && (
+        <>
+          <output class="muted figures">
+            {found.total ? `${count(found.index + 1)} of ${count(found.total)}` : "No match"}
+          </output>
+          <IconButton icon={ChevronUp} title="Previous match" disabled={found.total < 2} onClick={() => go(-1)} />
+          <IconButton icon={ChevronDown} title="Next match" disabled={found.total < 2} onClick={() => go(1)} />
+        </>
+      )}
+    </div>
+  );
+}

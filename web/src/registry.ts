@@ -1,0 +1,31 @@
+/** What the page is made of. Every view but the first is fetched when it is first shown. */
+import type { ComponentType } from "preact";
+import { lazy } from "./ui/lazy";
+import { LayoutView } from "./views/LayoutView";
+
+export interface View {
+  /** Stands in shared links, so it never changes. */
+  id: string;
+  title: string;
+  component: ComponentType;
+  /** Has nothing to show without a linked module, and is dimmed while that module is out of date. */
+  needsOutput: boolean;
+}
+
+export const VIEWS: [View, ...View[]] = [
+  { id: "layout", title: "Layout", component: LayoutView, needsOutput: false },
+  { id: "ids", title: "IDs", component: lazy(() => import("./views/IdsView")), needsOutput: true },
+  { id: "symbols", title: "Symbols", component: lazy(() => import("./views/SymbolsView")), needsOutput: false },
+  { id: "steps", title: "Steps", component: lazy(() => import("./views/StepsView")), needsOutput: true },
+];
+
+export type SlotName = "topBarStart" | "topBarEnd" | "statusBar" | "aboveInputs" | "besidePicture";
+
+/** Parts of the shell that are mounted, and so fetched, only after the first result. */
+export const SLOTS: Record<SlotName, ComponentType[]> = {
+  topBarStart: [],
+  topBarEnd: [],
+  statusBar: [],
+  aboveInputs: [],
+  besidePicture: [],
+};

@@ -1,0 +1,116 @@
+import { CircleX, Unlink } from "lucide-preact";
+import type { JSX, TargetedKeyboardEvent } from "preact";
+import { Details } from "../details/Details";
+import { halted, resume, summary } from "../engine/link";
+import { VIEWS, type View } from "../registry";
+import { preference } from "../state/preferences";
+import { focus, pane, showView, view } from "../state/selection";
+import { classes, plural } from "../ui/format";
+import { Splitter } from "../ui/Splitter";
+
+const detailsAt = preference("details", 68);
+
+function currentView(): View {
+  return VIEWS.find(({ id }) => id === view.value) ?? VIEWS[0];
+}
+
+export function ResultPane(): JSX.Element {
+  return (
+    <section class="result-pane column" aria-label="Result">
+      <Tabs />
+      <Failure />
+      <OpenView />
+      <Drawer />
+    </section>
+  );
+}
+
+function moveAmongTabs({ key, currentTarget }: TargetedKeyboardEvent<HTMLElement>): void {
+  const at = VIEWS.indexOf(currentView());
+  const to = { ArrowLeft: at - 1 + VIEWS.length, ArrowRight: at + 1, Home: 0, End: VIEWS.length - 1 }[key];
+  if (to === undefined) return;
+  showView(VIEWS[to % VIEWS.length]!.id);
+  (currentTarget.children[to % VIEWS.length] as HTMLElement).focus();
+}
+
+function Tabs(): JSX.Element {
+  const current = currentView();
+  return (
+    <div class="tabs" role="tablist" aria-label="Views" onKeyDown={moveAmongTabs}>
+      {VIEWS.map(({ id, title }) => (
+        <button
+          key={id}
+          id={`tab-${id}`}
+          role="tab"
+          aria-selected={id === current.id}
+          aria-controls="view"
+          tabIndex={id === current.id ? 0 : -1}
+          onClick={() => showView(id)}
+        >
+          {title}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Failure(): JSX.Element | null {
+  const result = summary.value;
+  if (halted.value) {
+    return (
+      <div class="banner caution" role="alert">
+        <p>{halted.value} Your inputs are intact.</p>
+        <button class="button outlined" onClick={resume}>
+          Link again
+        </button>
+      </div>
+    );
+  }
+  if (!result || result.ok || result.linked === 0) return null;
+  return (
+    <div class="banner failure">
+      <CircleX class="bad" />
+      <p>
+        <b>The link failed</b> with {plural(result.errors, "error")}.{result.output && " This is the last good result."}
+      </p>
+      <button class="button outlined narrow-only" onClick={() => (pane.value = "inputs")}>
+        Show
+      </button>
+    </div>
+  );
+}
+
+function OpenView(): JSX.Element {
+  const { id, component: Component, needsOutput } = currentView();
+  const result = summary.value;
+  const lacks =
+    result?.linked === 0
+      ? "Add or switch on an input to see its link."
+      : needsOutput && !result?.output && "This view needs a link that succeeds.";
+  return (
+    <div
+      id="view"
+      class={classes("view column", needsOutput && !result?.ok && "stale")}
+      role="tabpanel"
+      aria-labelledby={`tab-${id}`}
+    >
+      {result && !lacks && <Component />}
+      {result && lacks && (
+        <div class="empty">
+          <Unlink />
+          <p>{lacks}</p>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Drawer(): JSX.Element | null {
+  if (!focus.value) return null;
+  return (
+    <>
+      <Splitter label="Height of the view" orientation="horizontal" position={detailsAt} />
+      <Details focus={focus.value} height={`${100 - detailsAt.value}%`} />
+    </>
+  );
+}

@@ -1,0 +1,88 @@
+/** Drafts in IndexedDB: a small record for each, and one for each input's content, so a key press writes little. */
+import { openDB, type DBSchema, type IDBPDatabase } from "idb";
+import type { Input, Workspace } from "./workspace";
+
+export interface Draft extends Workspace {
+  /** When it was saved. A tab that finds another time here than it left knows that a second tab has written. */
+  saved: number;
+  inputs: Omit<Input, "content">[];
+  flags: string[];
+}
+
+interface Schema extends DBSchema {
+  drafts: { key: string; value: Draft };
+  contents: { key: [string, number]; value: Input["content"] };
+}
+
+/** A draft with its inputs, as it stands in storage. */
+export interface Stored {
+  draft: Draft;
+  inputs: Input[];
+}
+
+const FORMAT_VERSION = 1;
+const WRITES_PER_TASK = 32;
+
+let opened: Promise<IDBPDatabase<Schema>> | undefined;
+
+async function database(): Promise<IDBPDatabase<Schema>> {
+  return (opened ??= openDB<Schema>("spvld", FORMAT_VERSION, {
+    upgrade(created) {
+      created.createObjectStore("drafts", { keyPath: "id" });
+      created.createObjectStore("contents");
+    },
+  }));
+}
+
+function contentsOf(id: string): IDBKeyRange {
+  return IDBKeyRange.bound([id], [id, Infinity]);
+}
+
+/** Newest first. */
+export async function listDrafts(): Promise<Draft[]> {
+  return (await (await database()).getAll("drafts")).toSorted((a, b) => b.saved - a.saved);
+}
+
+export async function readDraft(id: string): Promise<Stored | undefined> {
+  const transaction = (await database()).transaction(["drafts", "contents"]);
+  const draft = await transaction.objectStore("drafts").get(id);
+  if (!draft) return undefined;
+  const contents = transaction.objectStore("contents");
+  const inputs = draft.inputs.map(async (input) => ({
+    ...input,
+    content: (await contents.get([id, input.key])) ?? "",
+  }));
+  return { draft, inputs: await Promise.all(inputs) };
+}
+
+/** Writes what differs from `known`, whole or not at all. False if storage no longer holds `known`. */
+export async function writeDraft({ draft, inputs }: Stored, known: Stored | undefined): Promise<boolean> {
+  const transaction = (await database()).transaction(["drafts", "contents"], "readwrite");
+  const [drafts, contents] = [transaction.objectStore("drafts"), transaction.objectStore("contents")];
+  const write = async (): Promise<boolean> => {
+    if ((await drafts.get(draft.id))?.saved !== known?.draft.saved) return false;
+    const before = new Map(known?.inputs.map(({ key, content }) => [key, content]));
+    const changed = inputs.filter(({ key, content }) => before.get(key) !== content);
+    for (let start = 0; start < changed.length; start += WRITES_PER_TASK) {
+      const some = changed.slice(start, start + WRITES_PER_TASK);
+      await Promise.all(some.map(({ key, content }) => contents.put(content, [draft.id, key])));
+    }
+    inputs.forEach(({ key }) => before.delete(key));
+    await Promise.all([drafts.put(draft), ...Array.from(before.keys(), (key) => contents.delete([draft.id, key]))]);
+    return true;
+  };
+  const writeOrAbort = write().catch((error: unknown) => {
+    if (!transaction.error) transaction.abort();
+    throw error;
+  });
+  return (await Promise.all([writeOrAbort, transaction.done]))[0];
+}
+
+export async function deleteDraft(id: string): Promise<void> {
+  const transaction = (await database()).transaction(["drafts", "contents"], "readwrite");
+  await Promise.all([
+    transaction.objectStore("drafts").delete(id),
+    transaction.objectStore("contents").delete(contentsOf(id)),
+    transaction.done,
+  ]);
+}

@@ -1,0 +1,81 @@
+import "./ProblemCard.css";
+import { CircleX, TriangleAlert, Wrench } from "lucide-preact";
+import type { JSX } from "preact";
+import type { Mention, Problem, Spot } from "#core";
+import { applyFix } from "../state/problems";
+import { goToSource } from "../state/selection";
+import { ObjectName } from "./Badge";
+import { count } from "./format";
+
+/** Messages put the user's own names between backticks. */
+export function Prose({ text }: { text: string }): JSX.Element {
+  return <>{text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
+}
+
+/** An input and the line or word in it. */
+export function SpotName({ spot }: { spot: Spot }): JSX.Element {
+  const where = spot.span ? `line ${spot.span.start.line}` : spot.offset !== undefined && `word ${count(spot.offset)}`;
+  return (
+    <span class="object-name">
+      {spot.object === undefined ? "linked module" : <ObjectName object={spot.object} />}
+      {where && <span class="muted figures">{where}</span>}
+    </span>
+  );
+}
+
+function MentionButton({ mention: { spot, message, excerpt } }: { mention: Mention }): JSX.Element {
+  return (
+    <button class="mention" onClick={() => goToSource(spot)}>
+      <SpotName spot={spot} />
+      {message && (
+        <span>
+          <Prose text={message} />
+        </span>
+      )}
+      {excerpt && <code class="clip muted">{excerpt}</code>}
+    </button>
+  );
+}
+
+/** A diagnostic, with a button for each of its places and for its fix. */
+export function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
+  const { severity, message, code, cure, mentions, notes, fix } = problem;
+  return (
+    <article class="problem" data-code={code}>
+      {severity === "error" ? (
+        <CircleX class="bad" role="img" aria-label="Error" />
+      ) : (
+        <TriangleAlert class="warn" role="img" aria-label="Warning" />
+      )}
+      <div>
+        <p class="problem-message">
+          <Prose text={message} />{" "}
+          <span class="chip" title={cure}>
+            {code}
+          </span>
+        </p>
+        {mentions.map((mention, index) => (
+          <MentionButton key={index} mention={mention} />
+        ))}
+        {notes.map((note, index) => (
+          <p key={index} class="problem-note">
+            <Prose text={note} />
+          </p>
+        ))}
+        {notes.length === 0 && !fix && (
+          <p class="problem-note">
+            <Prose text={cure} />
+          </p>
+        )}
+        {fix && (
+          <button class="button outlined problem-fix" onClick={() => applyFix(fix)}>
+            <Wrench />
+            <span>
+              <Prose text={fix.title} />
+            </span>
+          </button>
+        )}
+      </div>
+    </article>
+  );
+}

@@ -1,0 +1,120 @@
+import "./RowList.css";
+import type { ComponentChildren, JSX } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Excerpt } from "#core";
+import { useQuery, type RemoteSession } from "../engine/client";
+import { classes } from "./format";
+import { useWindow } from "./useWindow";
+
+interface Props<Row> {
+  label: string;
+  class?: string;
+  rowHeight: number;
+  fetch: (session: RemoteSession, start: number, count: number) => Promise<Excerpt<Row>>;
+  /** What `fetch` depends on. */
+  keys: unknown[];
+  /** A new value scrolls its row into sight. */
+  reveal?: { row: number };
+  isSelected: (row: Row) => boolean;
+  /** `passing` when an arrow key only moved onto the row. */
+  onPick: (row: Row, passing: boolean) => void;
+  /** For the keys that the list has no use for. */
+  onKey?: (row: Row, key: string) => void;
+  empty: string;
+  children: (row: Row) => ComponentChildren;
+}
+
+/** A list of any length, of which only the rows in sight are fetched from the worker and drawn. */
+export function RowList<Row>(props: Props<Row>): JSX.Element {
+  const { label, rowHeight, fetch, keys, reveal, isSelected, onPick, onKey, children } = props;
+  const id = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const [total, setTotal] = useState(0);
+  const [cursor, setCursor] = useState(0);
+  const isPickDue = useRef(false);
+  const sight = useWindow(scroller, total, rowHeight);
+  const { start, count } = sight;
+  const page = useQuery(
+    async (session) => ({ ...(await fetch(session, start, count)), start }),
+    [start, count, ...keys],
+  );
+  const atCursor = page?.rows[cursor - page.start];
+
+  useLayoutEffect(() => setTotal(page?.total ?? 0), [page]);
+  useLayoutEffect(() => {
+    if (!reveal || reveal.row >= total) return;
+    sight.reveal(reveal.row);
+    setCursor(reveal.row);
+  }, [reveal, reveal && reveal.row < total, sight.visible]);
+  useLayoutEffect(() => {
+    if (!isPickDue.current || !atCursor) return;
+    isPickDue.current = false;
+    onPick(atCursor, true);
+  }, [cursor, atCursor]);
+
+  const press = (event: KeyboardEvent): void => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const steps: Record<string, number> = {
+      ArrowDown: 1,
+      ArrowUp: -1,
+      PageDown: sight.visible - 1,
+      PageUp: 1 - sight.visible,
+      Home: -total,
+      End: total,
+    };
+    const step = steps[event.key];
+    if (step !== undefined) {
+      event.preventDefault();
+      const next = Math.max(0, Math.min(total - 1, cursor + step));
+      isPickDue.current = next !== cursor;
+      setCursor(next);
+      sight.reveal(next);
+    } else if (atCursor && event.key === "Enter") onPick(atCursor, false);
+    else if (atCursor) onKey?.(atCursor, event.key);
+  };
+
+  return (
+    <div class="column">
+      {page?.total === 0 && <p class="empty">{props.empty}</p>}
+      <div
+        ref={scroller}
+        class={classes("row-list", props.class)}
+        hidden={page?.total === 0}
+        role="listbox"
+        tabIndex={0}
+        aria-label={label}
+        aria-busy={!page}
+        aria-activedescendant={atCursor && `${id}-${cursor}`}
+        onKeyDown={press}
+      >
+        <div class="row-list-length" style={{ height: `${sight.height}px` }}>
+          <div
+            style={{ transform: `translateY(${sight.topOf(page?.start ?? 0)}px)`, "--row-height": `${rowHeight}px` }}
+          >
+            {page?.rows.map((row, index) => {
+              const number = page.start + index;
+              const pick = (): void => {
+                setCursor(number);
+                onPick(row, false);
+              };
+              return (
+                <div
+                  key={number}
+                  id={`${id}-${number}`}
+                  class={classes("row", number === cursor && "cursor")}
+                  role="option"
+                  aria-selected={isSelected(row)}
+                  aria-posinset={number + 1}
+                  aria-setsize={page.total}
+                  onClick={pick}
+                >
+                  {children(row)}
+                </div>
+              );
+            })}
+          </div>
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,187 @@
+import type { JSX } from "preact";
+import { useMemo, useRef, useState } from "preact/hooks";
+import type { Layout } from "#core";
+import { summary } from "../engine/client";
+import { select, showInput } from "../state/selection";
+import { activeInput } from "../state/workspace";
+import { Badge, objectColour, objectKey, objectName } from "../ui/Badge";
+import { count, plural, size } from "../ui/format";
+import { useSize } from "../ui/useSize";
+import { FATES, flowOf, type Flow, type Lane, type Piece } from "./flow";
+
+const BAR = 22;
+/** Bars above and below, with ribbons between them. */
+const [ABOVE, BELOW] = [0, 86];
+const FATE_WORDS = { kept: "kept", merged: "merged into another copy", dropped: "dropped" };
+
+function laneColour({ first, last }: Lane): string {
+  return first === last ? objectColour(first) : "var(--neutral)";
+}
+
+function laneName({ first, last }: Lane): string {
+  return first === last
+    ? objectName(first)
+    : `${plural(last - first + 1, "object")}, ${objectName(first)} to ${objectName(last)}`;
+}
+
+function ribbon([from, to]: [Piece, Piece]): string {
+  const [top, bottom, middle] = [ABOVE + BAR, BELOW, (ABOVE + BAR + BELOW) / 2];
+  const [fromEnd, toEnd] = [from.x + from.width, to.x + to.width];
+  return `M${from.x} ${top}C${from.x} ${middle} ${to.x} ${middle} ${to.x} ${bottom}H${toEnd}C${toEnd} ${middle} ${fromEnd} ${middle} ${fromEnd} ${top}Z`;
+}
+
+/** Where each input's bytes went. */
+export function FlowPicture({ layout }: { layout: Layout }): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  const { width } = useSize(frame);
+  const active = summary.value?.sources.findIndex(({ key }) => key === activeInput.value?.key) ?? -1;
+  const flow = useMemo(() => flowOf(layout, width, active), [layout, width, active]);
+  const hasOutput = flow.bands.length > 0;
+  return (
+    <div ref={frame} class="flow">
+      <div class="flow-labels">
+        {flow.lanes.map((lane) => (
+          <LaneLabel key={lane.first} lane={lane} />
+        ))}
+      </div>
+      <Bars flow={flow} layout={layout} width={width} height={hasOutput ? BELOW + BAR : BAR} />
+      {hasOutput && (
+        <div class="flow-labels sections">
+          {flow.bands.map(({ section, x, width: room }) => {
+            const { title, bytes, offset } = layout.sections[section]!;
+            return (
+              <span
+                key={section}
+                style={{ left: `${x}px`, width: `${room}px` }}
+                title={`${title}: ${size(bytes)}`}
+                onClick={() => select({ offset })}
+              >
+                <span class="clip">{room > 34 && title}</span>
+                <span class="muted figures">{room > 60 + 6 * title.length && size(bytes)}</span>
+              </span>
+            );
+          })}
+        </div>
+      )}
+    </div>
+  );
+}
+
+function LaneLabel({ lane }: { lane: Lane }): JSX.Element {
+  const { first, last, x, width, bytes } = lane;
+  const isOne = first === last;
+  return (
+    <span
+      style={{ left: `${x}px`, width: `${Math.max(width, 8)}px` }}
+      title={`${laneName(lane)}: ${size(bytes)}`}
+      onClick={() => showInput(first)}
+    >
+      {isOne && <Badge object={first} />}
+      {width > 56 && (
+        <span class={isOne ? "clip" : "clip muted"}>
+          {isOne ? objectName(first) : `${objectKey(first)}–${objectKey(last)}`}
+        </span>
+      )}
+      {width > 170 && <span class="muted figures">{size(bytes)}</span>}
+    </span>
+  );
+}
+
+function Bars({
+  flow,
+  layout,
+  width,
+  height,
+}: {
+  flow: Flow;
+  layout: Layout;
+  width: number;
+  height: number;
+}): JSX.Element {
+  const [pointed, setPointed] = useState<Piece>();
+  const look = (piece: Piece): string | undefined =>
+    pointed && (pointed.lane !== piece.lane || pointed.section !== piece.section) ? "faint" : undefined;
+  const describe = ({ lane, section, bytes }: Piece): string =>
+    `${laneName(lane)}\n${layout.sections[section]!.title}: ${count(bytes)} bytes`;
+  const pointing = (piece: Piece): object => ({
+    onPointerEnter: () => setPointed(piece),
+    onPointerLeave: () => setPointed(undefined),
+  });
+  const pickIn = ({ lane, section, fate }: Piece): void =>
+    select({ object: lane.first, offset: layout.inputs[lane.first]!.starts[section]![FATES.indexOf(fate)] });
+  const label = `${plural(layout.inputs.length, "input")} to scale${flow.bands.length > 0 ? ", and the sections of the linked module that their bytes went to" : ""}`;
+  return (
+    <svg width={width} height={height} role="img" aria-label={label}>
+      {flow.lanes.map((lane) => (
+        <pattern
+          key={lane.first}
+          id={`merged-${lane.first}`}
+          width={3.5}
+          height={3.5}
+          patternUnits="userSpaceOnUse"
+          patternTransform="rotate(45)"
+        >
+          <rect width={1.5} height={3.5} fill={laneColour(lane)} />
+        </pattern>
+      ))}
+      {flow.ribbons.map((ends, index) => (
+        <path
+          key={index}
+          class={`ribbon ${look(ends[0]) ?? (pointed ? "strong" : "")}`}
+          d={ribbon(ends)}
+          fill={laneColour(ends[0].lane)}
+          {...pointing(ends[0])}
+          onClick={() => pickIn(ends[0])}
+        >
+          <title>{describe(ends[1])}</title>
+        </path>
+      ))}
+      {flow.above.map((piece, index) => {
+        const fill = {
+          kept: laneColour(piece.lane),
+          merged: `url(#merged-${piece.lane.first})`,
+          dropped: "transparent",
+        }[piece.fate];
+        const inset = piece.fate === "dropped" ? Math.min(0.5, piece.width / 4) : 0;
+        return (
+          <rect
+            key={index}
+            class={look(piece)}
+            data-fate={piece.fate}
+            data-object={piece.lane.first}
+            x={piece.x + inset}
+            y={ABOVE + inset}
+            width={piece.width - 2 * inset}
+            height={BAR - 2 * inset}
+            fill={fill}
+            {...pointing(piece)}
+            onClick={() => pickIn(piece)}
+          >
+            <title>{`${describe(piece)} ${flow.bands.length > 0 ? FATE_WORDS[piece.fate] : ""}`}</title>
+          </rect>
+        );
+      })}
+      {flow.below.map((piece, index) => (
+        <rect
+          key={index}
+          class={look(piece)}
+          data-from={piece.lane.first}
+          x={piece.x}
+          y={BELOW}
+          width={piece.width}
+          height={BAR}
+          fill={laneColour(piece.lane)}
+          {...pointing(piece)}
+          onClick={() => pickIn(piece)}
+        >
+          <title>{describe(piece)}</title>
+        </rect>
+      ))}
+      {flow.added.map(({ section, x, width: length, bytes }) => (
+        <rect key={section} class="added" x={x} y={BELOW} width={Math.max(1, length)} height={BAR}>
+          <title>{`${layout.sections[section]!.title}: ${count(bytes)} bytes written by the link`}</title>
+        </rect>
+      ))}
+    </svg>
+  );
+}

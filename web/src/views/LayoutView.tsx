@@ -1,0 +1,71 @@
+import "./views.css";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Layout } from "#core";
+import { summary, useQuery } from "../engine/client";
+import { Listing } from "../listing/Listing";
+import { Slot } from "../shell/Slot";
+import { activeInput } from "../state/workspace";
+import { Segmented } from "../ui/controls";
+import { classes, count, size } from "../ui/format";
+import { FlowPicture } from "./FlowPicture";
+
+export function LayoutView(): JSX.Element {
+  const layout = useQuery((session) => session.layout());
+  const [prefersInput, setPrefersInput] = useState(false);
+  const { output, ok, sources, objects } = summary.value!;
+  const active = Math.max(
+    0,
+    sources.findIndex(({ key }) => key === activeInput.value?.key),
+  );
+  const object = prefersInput || !output ? active : undefined;
+  const choices: [boolean, string][] = [
+    [false, "Linked"],
+    [true, `Input ${sources[active]?.key}`],
+  ];
+  return (
+    <div class="layout column">
+      <div class="overview">
+        <figure class={classes("grow", output && !ok && "stale", output && "whole")}>
+          {layout && <Caption layout={layout} />}
+          {layout && <FlowPicture layout={layout} />}
+        </figure>
+        <Slot name="besidePicture" />
+      </div>
+      <Listing
+        key={object}
+        object={object}
+        label={object === undefined ? "Instructions of the linked module" : `Input ${objects[object]?.name} as it is`}
+      >
+        {output && <Segmented label="Module" choices={choices} value={prefersInput} onChange={setPrefersInput} />}
+      </Listing>
+    </div>
+  );
+}
+
+function Caption({ layout: { totals, input_bytes } }: { layout: Layout }): JSX.Element {
+  const output = summary.value?.output;
+  if (!output)
+    return (
+      <figcaption>
+        <b>{size(input_bytes)} in</b>
+      </figcaption>
+    );
+  const legend = { kept: totals.kept, merged: totals.merged, dropped: totals.dropped };
+  return (
+    <figcaption>
+      <p class="grow clip" title={`SPIR-V ${output.version}, ${count(output.instructions)} instructions`}>
+        <b>
+          {size(input_bytes)} in, {size(output.bytes)} out
+        </b>
+      </p>
+      <ul class="legend">
+        {Object.entries(legend).map(([fate, bytes]) => (
+          <li key={fate}>
+            <span class={`swatch ${fate}`} /> {fate} <span class="muted figures">{size(bytes)}</span>
+          </li>
+        ))}
+      </ul>
+    </figcaption>
+  );
+}

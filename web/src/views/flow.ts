@@ -1,0 +1,107 @@
+/** The geometry of the layout picture: inputs above, the linked module below, all to one scale. */
+import type { Fate, Layout, Share } from "#core";
+
+export const FATES: Fate[] = ["kept", "merged", "dropped"];
+
+/** One input, or a run of inputs when there are too many to draw apart. */
+export interface Lane {
+  first: number;
+  last: number;
+  /** By section. */
+  shares: Share[];
+  bytes: number;
+  x: number;
+  width: number;
+}
+
+export interface Piece {
+  lane: Lane;
+  section: number;
+  fate: Fate;
+  bytes: number;
+  x: number;
+  width: number;
+}
+
+export interface Band {
+  section: number;
+  x: number;
+  width: number;
+}
+
+export interface Flow {
+  lanes: Lane[];
+  above: Piece[];
+  below: Piece[];
+  /** Each kept piece of an input with its place in the linked module. */
+  ribbons: [Piece, Piece][];
+  /** What the link wrote itself, such as the header. */
+  added: (Band & { bytes: number })[];
+  bands: Band[];
+}
+
+const LANE_GAP = 10;
+const BAND_GAP = 3;
+const MIN_LANE_WIDTH = 44;
+
+function sum<T>(items: T[], value: (item: T) => number): number {
+  return items.reduce((total, item) => total + value(item), 0);
+}
+
+/** Runs of neighbours, with the input `apart` in a run of its own. */
+function runs(inputs: number, most: number, apart: number): [number, number][] {
+  const length = inputs <= most ? 1 : Math.ceil(inputs / Math.max(1, Math.floor(most / 2) - 1));
+  const starts = Array.from({ length: inputs }, (_, index) => index).filter(
+    (index) => index % length === 0 || index === apart || index === apart + 1,
+  );
+  return starts.map((first, index) => [first, (starts[index + 1] ?? inputs) - 1]);
+}
+
+function laneOf({ inputs, sections }: Layout, [first, last]: [number, number]): Lane {
+  const members = inputs.slice(first, last + 1);
+  const shares = sections.map((_, section) => {
+    const total = (part: keyof Share): number => sum(members, (input) => input.sections[section]![part]);
+    return { kept: total("kept"), merged: total("merged"), dropped: total("dropped"), written: total("written") };
+  });
+  return { first, last, shares, bytes: sum(members, (input) => input.bytes), x: 0, width: 0 };
+}
+
+export function flowOf(layout: Layout, width: number, apart: number): Flow {
+  const lanes = runs(layout.inputs.length, Math.floor(width / MIN_LANE_WIDTH), apart).map((run) => laneOf(layout, run));
+  const filled = layout.sections.flatMap(({ bytes }, section) => (bytes > 0 ? section : []));
+  const [laneGaps, bandGaps] = [LANE_GAP * (lanes.length - 1), BAND_GAP * (filled.length - 1)];
+  const [bytesIn, bytesOut] = [sum(lanes, (lane) => lane.bytes), sum(layout.sections, (section) => section.bytes)];
+  const scale = Math.max(0, Math.min((width - laneGaps) / (bytesIn || 1), (width - bandGaps) / (bytesOut || 1)));
+  const flow: Flow = { lanes, above: [], below: [], ribbons: [], added: [], bands: [] };
+
+  let x = (width - laneGaps - bytesIn * scale) / 2;
+  const place = (bytes: number): { x: number; width: number; bytes: number } => ({
+    x: (x += bytes * scale) - bytes * scale,
+    width: bytes * scale,
+    bytes,
+  });
+  for (const lane of lanes) {
+    Object.assign(lane, { x, width: lane.bytes * scale });
+    lane.shares.forEach((share, section) => {
+      for (const fate of FATES) if (share[fate] > 0) flow.above.push({ lane, section, fate, ...place(share[fate]) });
+    });
+    x = lane.x + lane.width + LANE_GAP;
+  }
+
+  x = (width - bandGaps - bytesOut * scale) / 2;
+  for (const section of filled) {
+    const { bytes, added } = layout.sections[section]!;
+    flow.bands.push({ section, x, width: bytes * scale });
+    for (const lane of lanes.filter(({ shares }) => shares[section]!.written > 0)) {
+      const piece: Piece = { lane, section, fate: "kept", ...place(lane.shares[section]!.written) };
+      const source = flow.above.find(
+        (other) => other.lane === lane && other.section === section && other.fate === "kept",
+      );
+      flow.below.push(piece);
+      if (source) flow.ribbons.push([source, piece]);
+    }
+    if (added > 0) flow.added.push({ section, ...place(added) });
+    x += BAND_GAP;
+  }
+  return flow;
+}
