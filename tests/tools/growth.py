@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
 """Runs every command on extreme inputs of two sizes, and reports what grows faster than its input.
 
-usage: growth.py SPVLD [--size N] [--write DIR] [SHAPE...]
+usage: growth.py SPVLD [--size N] [--only COMMANDS] [--write DIR] [SHAPE...]
 
 Each cell is CPU seconds and peak memory at size N, and how many times longer that took than a tenth of it.
+Peak memory never reads below this script's own. The `wasm` command needs `cargo xtask wasm` first.
 Exits 1 after a crash, or past 5 s, 2 GB or 25 times. With --write it only writes the inputs of size N.
 """
 
@@ -371,15 +372,16 @@ def prose(n):
     return [each(n // 2, "optional 3, 2 /* AwIj {i}: 0302\n```\nOpNop\n```") + module()]
 
 
-def commands(files, out):
-    yield "link", ["link", *files, "-o", out]
-    yield "library", ["link", "--create-library", "--no-gc", *files, "-o", out]
-    yield "check", ["check", "--no-naga", "--target-env", "vulkan1.3", files[0]]
-    yield "naga", ["check", files[0]]
-    yield "inspect", ["inspect", *files]
-    yield "json", ["inspect", "--json", *files]
-    yield "dis", ["dis", files[0]]
-    yield "share", ["share", *files]
+def commands(spvld, files, out):
+    yield "link", [spvld, "link", *files, "-o", out]
+    yield "library", [spvld, "link", "--create-library", "--no-gc", *files, "-o", out]
+    yield "check", [spvld, "check", "--no-naga", "--target-env", "vulkan1.3", files[0]]
+    yield "naga", [spvld, "check", files[0]]
+    yield "inspect", [spvld, "inspect", *files]
+    yield "json", [spvld, "inspect", "--json", *files]
+    yield "dis", [spvld, "dis", files[0]]
+    yield "share", [spvld, "share", *files]
+    yield "wasm", ["node", Path(__file__).with_name("session.mjs"), *files]
 
 
 def write(folder, name, size):
@@ -408,8 +410,8 @@ def run_shape(spvld, name, size, only):
     with tempfile.TemporaryDirectory() as folder:
         runs = []
         for n in (size // 10, size):
-            calls = commands(write(folder, name, n), Path(folder, "out.spv"))
-            runs.append({label: measure([spvld, *args]) for label, args in calls if label in (only or label)})
+            calls = commands(spvld, write(folder, name, n), Path(folder, "out.spv"))
+            runs.append({label: measure(call) for label, call in calls if label in (only or [label])})
     cells, is_sound = [], True
     for label, (status, seconds, megabytes) in runs[1].items():
         growth = seconds / max(runs[0][label][1], 0.02)

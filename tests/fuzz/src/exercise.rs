@@ -1,8 +1,9 @@
 //! What each fuzz target does with its bytes. The test suite replays past findings through the same functions.
 
 use base64::Engine;
+use spvld_inspect::{FoldLevel, Folding, Inspection, Report, Spot, Style};
 use spvld_link::{Linker, Options};
-use spvld_spv::{At, Diagnostic, Module, Object, asm, dis, edit::Document, input};
+use spvld_spv::{At, Diagnostic, Object, asm, dis, edit::Document, input};
 
 /// The binary reader. Binaries end to end are linked together.
 pub fn binary(bytes: &[u8]) {
@@ -108,25 +109,37 @@ fn examine(object: &Object, is_link_input: bool) -> Vec<Diagnostic> {
 fn everything_else(objects: Vec<Object>) {
     for object in &objects {
         show(examine(object, true), &[object]);
-        let names = dis::Names::new(object);
-        object.module.insts().for_each(|inst| _ = dis::Line::new(&object.module, &names, inst));
+        dis::disassemble(object, dis::Options::default());
     }
     let linker: Linker = objects.into_iter().collect();
-    let objects: Vec<&Object> = linker.objects().map(|object| &**object).collect();
     for flags in option_sets(&linker) {
         let Ok(options) = Options::from_args(flags) else { continue };
-        match linker.link(&options) {
-            Err(error) => show(error.diagnostics, &objects),
-            Ok(linked) => {
-                assert_eq!(Module::from_words(linked.words().into()).faults(), []);
-                let mut found = examine(&linked.to_object("linked"), false);
-                found.iter_mut().for_each(|diagnostic| linked.relocate(diagnostic));
-                show(found.into_iter().chain(linked.warnings().to_vec()), &objects);
-                for id in (1..40).step_by(3) {
-                    _ = (linked.why_kept(0, id), linked.difference((0, id), (objects.len() - 1, id + 1)));
-                }
-            }
+        let outcome = linker.link(&options);
+        let inspection = Inspection::new(linker.clone(), options, outcome);
+        let objects: Vec<&Object> = linker.objects().map(|object| &**object).collect();
+        show(inspection.diagnostics().to_vec(), &objects);
+        if let Some(output) = inspection.object(None) {
+            assert_eq!(output.module.faults(), []);
+            inspection.locate(None, examine(output, false));
         }
+        browse(&inspection);
+    }
+}
+
+/// Asks what `spvld inspect` and the page's views ask.
+fn browse(inspection: &Inspection) {
+    Report::of_link(inspection).to_string();
+    inspection.symbol_graph(0);
+    for object in [None, Some(0)] {
+        let Some(module) = inspection.object(object).map(|object| &object.module) else { continue };
+        let (folding, offset) = (Folding { level: FoldLevel::Blocks, toggled: vec![] }, module.words().len() * 2 / 3);
+        let row = inspection.reveal(object, &folding, offset).row;
+        inspection.rows(object, &folding, Style { names: true, constants: true, words: true }, row, 20);
+        let id = module.words().get(offset / 2).map(|word| word % 64);
+        let [by_offset, by_id] =
+            [(Some(offset), None), (None, id)].map(|(offset, id)| Spot { object, offset, id, span: None });
+        _ = (inspection.focus(by_offset), inspection.focus(by_id), inspection.dependencies(by_id));
+        inspection.difference(by_offset, by_id);
     }
 }
 
