@@ -33,9 +33,13 @@ impl<'a> Features<'a> {
                 pending.extend(EnumId::CAPABILITY.get(capability).into_iter().flat_map(|it| it.requires.capabilities));
             }
         }
-        let has_base = [Capability::Shader, Capability::Kernel].iter().any(|&it| capabilities.contains(&(it as u32)));
-        let are_open = is_link_input && !(has_base && memory_model.is_some());
-        Self { capabilities, extensions, memory_model, are_open }
+        let features = Self { capabilities, extensions, memory_model, are_open: false };
+        Self { are_open: is_link_input && !(features.has_base() && memory_model.is_some()), ..features }
+    }
+
+    /// Whether the module says that it is a shader or a kernel.
+    pub fn has_base(&self) -> bool {
+        self.has(Capability::Shader as u32) || self.has(Capability::Kernel as u32)
     }
 
     pub fn has(&self, capability: u32) -> bool {

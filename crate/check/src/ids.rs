@@ -21,6 +21,12 @@ pub fn check(c: &Context, report: &mut Report) {
             Some(def) => report.run(|| forward_reference(c, inst, word, c.module.inst_at(def), &announced)),
         });
     }
+    if let Some(ty) = c.types.cycle.filter(|_| c.options.is_link_input) {
+        report.add(*error!(
+            USE_BEFORE_DEFINITION, ty.offset, "the type {} is made of itself", c.label(ty.word(1));
+            "a type can refer to itself only through a pointer that OpTypeForwardPointer announces"
+        ));
+    }
     if has_undefined {
         for fault in c.module.undefined_ids() {
             report.run(|| Err(fault.diagnostic(c.object, 0).into()));
@@ -33,7 +39,7 @@ fn forward_reference(c: &Context, inst: Inst, word: usize, def: Inst, announced:
     if may_refer_forward(c, inst, index, def) || inst.is_type() && announced.contains(&id) {
         return Ok(());
     }
-    if def.offset == inst.offset {
+    if def.offset == inst.offset && !(c.options.is_link_input && inst.is_type()) {
         fail!(USE_BEFORE_DEFINITION, word, "{} is used in its own definition", c.label(id));
     }
     let is_module_level =

@@ -5,10 +5,18 @@ mod report;
 
 pub mod codes;
 mod context;
+mod declarations;
+mod decorations;
+mod entry;
 mod features;
+mod flow;
 mod ids;
+mod operations;
 mod requirements;
 mod sections;
+mod type_table;
+mod vulkan;
+mod wording;
 
 use context::Context;
 use report::Report;
@@ -22,9 +30,23 @@ pub struct Options {
     pub is_link_input: bool,
     /// The version of text with no `; Version:` line. With none it takes the environment's, or else its header's.
     pub open_version: Option<Version>,
+    pub block_layout: BlockLayout,
 }
 
-/// Everything found wrong with `object`, in file order. Every place has object 0.
+/// How tightly the Vulkan device lets blocks be packed. Each allows all that the one before it does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum BlockLayout {
+    /// What the environment guarantees: std140 and std430, with relaxed vectors from Vulkan 1.1.
+    #[default]
+    Standard,
+    /// With `uniformBufferStandardLayout`.
+    Std430,
+    /// With `scalarBlockLayout`.
+    Scalar,
+    Unchecked,
+}
+
+/// Everything found wrong with `object`, in file order, reading faults included. Every place has object 0.
 pub fn check(object: &Object, options: &Options) -> Vec<Diagnostic> {
     let mut found = object.diagnostics(0);
     if object.is_readable() {
@@ -32,12 +54,30 @@ pub fn check(object: &Object, options: &Options) -> Vec<Diagnostic> {
         let mut report = Report::new(object);
         run(&context, &mut report);
         found.extend(report.finish());
+        found.extend(context.shortfall());
     }
     found
 }
 
+/// Each stage runs only if those that it relies on passed: their faults would come back in other words.
 fn run(c: &Context, report: &mut Report) {
-    sections::check(c, report);
-    ids::check(c, report);
-    requirements::check(c, report);
+    sections::check_required_parts(c, report);
+    let has_capabilities = report.passes(|report| requirements::check(c, report));
+    let is_well_formed = report.passes(|report| sections::check(c, report))
+        && report.passes(|report| flow::check_blocks(c, report))
+        && report.passes(|report| ids::check(c, report));
+    if !is_well_formed || !has_capabilities && !c.features.has_base() {
+        return;
+    }
+    let is_decorated = report.passes(|report| decorations::check(c, report));
+    let is_declared = report.passes(|report| declarations::check(c, report));
+    let is_typed = report.passes(|report| operations::check(c, report));
+    flow::check(c, report);
+    let has_entry_points = report.passes(|report| entry::check_declarations(c, report));
+    if is_declared && is_decorated && is_typed && has_entry_points && !c.is_fragment {
+        if c.is_vulkan {
+            vulkan::check_memory(c, report);
+        }
+        entry::check_reach(c, report);
+    }
 }

@@ -1,5 +1,6 @@
 //! Collects what the rules find, so that one slip gives one message.
 
+use crate::codes;
 use hashbrown::HashMap;
 use spvld_spv::{At, Code, Diagnostic, Id, IdMap, Inst, Object, Place, limits};
 
@@ -77,9 +78,11 @@ impl<'a> Report<'a> {
         Self { object, found: Vec::new(), by_cause: HashMap::new(), suspects: IdMap::default(), raised: 0 }
     }
 
-    /// The faults so far, folded ones included.
-    pub fn count(&self) -> usize {
-        self.raised
+    /// Runs a group of rules, and says whether they found nothing.
+    pub fn passes(&mut self, rules: impl FnOnce(&mut Self)) -> bool {
+        let before = self.raised;
+        rules(self);
+        self.raised == before && !self.is_full()
     }
 
     pub fn is_full(&self) -> bool {
@@ -123,12 +126,15 @@ impl<'a> Report<'a> {
         first.is_some()
     }
 
-    /// Faults against one rule that blame one ID, or read the same, become one message.
+    /// Faults against one rule that blame one ID, read the same or lack the same line become one message.
     #[cold]
     pub fn add(&mut self, diagnostic: Diagnostic) {
         self.raised += 1;
         let module = &self.object.module;
+        let is_cured_by_a_line = [codes::MISSING_CAPABILITY, codes::MISSING_EXTENSION].contains(&diagnostic.code);
+        let cure = diagnostic.fix.as_ref().map(|fix| &fix.title).or(diagnostic.notes.last());
         let cause = match word_of(&diagnostic) {
+            _ if is_cured_by_a_line => Cause::Message(cure.unwrap_or(&diagnostic.message).clone()),
             word if module.is_id(word) => Cause::Id(module.words()[word]),
             _ => Cause::Message(diagnostic.message.clone()),
         };

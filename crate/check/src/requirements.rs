@@ -153,7 +153,7 @@ pub fn missing_capability(c: &Context, any_of: &[u32], subject: &str, word: usiz
     let error = error!(MISSING_CAPABILITY, word, "{subject} needs the capability {}", names.join(" or "));
     let is_foreign = |name: &&&str| **name == if c.has(Capability::Kernel) { "Shader" } else { "Kernel" };
     match names.iter().find(|name| !is_foreign(name)) {
-        Some(name) => c.offer_line(error, Op::Capability, &format!("OpCapability {name}")),
+        Some(name) => c.offer_line(*error, Op::Capability, &format!("OpCapability {name}")),
         None => error,
     }
 }
@@ -166,7 +166,10 @@ fn availability(c: &Context, entry: &Entry, kind: &str, word: usize) -> Checked 
             "BufferBlock" => "decorate the struct Block, and give its variable the StorageBuffer storage class".into(),
             _ => format!("do without it, or compile for SPIR-V {last}"),
         };
-        fail!(VERSION, word, "{} ended with SPIR-V {last}, and the module is {}", subject(kind, entry), c.version; "{cure}");
+        fail!(
+            VERSION, word, "{} ended with SPIR-V {last}, and the module is {}", subject(kind, entry), c.version;
+            "{cure}"
+        );
     }
     if needs.first_version.is_some_and(|first| first <= c.version)
         || needs.extensions.iter().any(|extension| c.features.allows_extension(extension))
@@ -193,7 +196,7 @@ fn missing_extension(
 ) -> Box<Diagnostic> {
     let or_core = core.map(|version| format!(", or SPIR-V {version}")).unwrap_or_default();
     let error = error!(MISSING_EXTENSION, word, "{subject} needs the extension {}{or_core}", any_of.join(" or "));
-    c.offer_line(error, Op::Extension, &format!("OpExtension \"{}\"", any_of[0]))
+    c.offer_line(*error, Op::Extension, &format!("OpExtension \"{}\"", any_of[0]))
 }
 
 /// What declaring a capability, an extension or an instruction set needs in turn.

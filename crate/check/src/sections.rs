@@ -3,23 +3,30 @@
 use crate::report::{Checked, Explain};
 use crate::{Context, Report};
 use spvld_spv::spirv::{Capability, Op};
-use spvld_spv::{HEADER_WORDS, Inst, Section};
+use spvld_spv::{HEADER_WORDS, Inst, Module, Section};
 
 const SECTIONS: usize = Section::Functions as usize + 1;
 
-pub fn check(c: &Context, report: &mut Report) {
+pub fn check_required_parts(c: &Context, report: &mut Report) {
     let mut models = c.module.module_level().filter(|inst| inst.op() == Op::MemoryModel);
     if let (Some(first), Some(second)) = (models.next(), models.next()) {
         let error = error!(MEMORY_MODEL, second.offset, "a module has only one OpMemoryModel"; "remove one of them");
         report.add(*error.also(first.offset, "the first is here"));
     }
-    for inst in c.module.module_level() {
-        report.run(|| may_stand_outside_functions(c, inst));
-    }
     if !c.options.is_link_input {
         report.run(|| has_required_parts(c));
+    }
+}
+
+pub fn check(c: &Context, report: &mut Report) {
+    // Without its OpFunction a whole body is outside, so the first stray stands for the rest.
+    if let Some(inst) = c.module.module_level().find(|&inst| !may_stand_outside_functions(c, inst)) {
+        report.add(*error!(
+            SECTION_ORDER, inst.offset, "{} stands outside any function", c.name_of(inst);
+            "move it into a block, between an OpFunction and its OpFunctionEnd"
+        ));
+    } else if !c.options.is_link_input {
         order(c, report);
-        report.run(|| declarations_come_first(c));
     }
 }
 
@@ -27,7 +34,7 @@ fn has_required_parts(c: &Context) -> Checked {
     if c.features.memory_model.is_none() {
         let model = if c.has(Capability::Kernel) { "Physical64 OpenCL" } else { "Logical GLSL450" };
         let error = error!(MEMORY_MODEL, first_word(c), "the module has no OpMemoryModel");
-        return Err(c.offer_line(error, Op::MemoryModel, &format!("OpMemoryModel {model}")));
+        return Err(c.offer_line(*error, Op::MemoryModel, &format!("OpMemoryModel {model}")));
     }
     let is_entry = |inst: Inst| matches!(inst.op(), Op::EntryPoint | Op::ConditionalEntryPointINTEL);
     ensure!(
@@ -42,48 +49,46 @@ fn first_word(c: &Context) -> usize {
     if c.module.instruction_count() == 0 { 0 } else { HEADER_WORDS }
 }
 
-fn may_stand_outside_functions(c: &Context, inst: Inst) -> Checked {
-    if inst.spec().is_some_and(|spec| spec.section != Section::Functions) {
-        return Ok(());
-    }
-    let may = match inst.op() {
-        Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::Line | Op::NoLine => true,
-        Op::GraphEntryPointARM => true,
+fn may_stand_outside_functions(c: &Context, inst: Inst) -> bool {
+    match inst.op() {
+        _ if inst.spec().is_some_and(|spec| spec.section != Section::Functions) => true,
+        Op::Variable | Op::UntypedVariableKHR | Op::Undef | Op::Line | Op::NoLine | Op::GraphEntryPointARM => true,
         Op::Nop => inst.name() == "OpPoisonKHR",
         _ if c.module.debug_inst(inst).is_some() => c.module.section_of(inst, true) == Section::Globals,
-        _ => c.module.set_of(inst).is_some_and(|set| set.is_non_semantic() || set.is_debug_info()),
-    };
-    ensure!(
-        may, SECTION_ORDER, inst.offset, "{} stands outside any function", c.name_of(inst);
-        "move it into a block, between an OpFunction and its OpFunctionEnd"
-    );
-    Ok(())
+        _ => c.module.set_of(inst).is_some_and(|set| set.is_non_semantic()),
+    }
 }
 
-/// The section that `inst` must stand in. Lines and non-semantic instructions may also follow the functions.
-fn sections_of(c: &Context, inst: Inst) -> std::ops::RangeInclusive<Section> {
-    let section = c.module.section_of(inst, false);
-    let may_follow = matches!(inst.op(), Op::Line | Op::NoLine)
-        || c.module.debug_inst(inst).is_none() && c.module.set_of(inst).is_some();
+/// The sections that `inst` may stand in. Lines and non-semantic instructions may also follow the functions.
+fn sections_of(module: &Module, inst: Inst) -> std::ops::RangeInclusive<Section> {
+    let section = module.section_of(inst, false);
+    let may_follow = matches!(inst.op(), Op::Line | Op::NoLine | Op::GraphEntryPointARM)
+        || module.debug_inst(inst).is_none() && module.set_of(inst).is_some();
     section..=if may_follow { Section::Functions } else { section }
 }
 
-fn order(c: &Context, report: &mut Report) {
-    let functions = c.module.functions();
-    let first_function = functions.first().map_or(usize::MAX, |function| function.start as usize);
-    let mut current = Section::Capabilities;
-    let in_order = c.module.module_level().all(|inst| {
-        let allowed = sections_of(c, inst);
+fn first_function(module: &Module) -> usize {
+    module.functions().first().map_or(usize::MAX, |function| function.start as usize)
+}
+
+pub fn are_in_order(module: &Module) -> bool {
+    let (first_function, mut current) = (first_function(module), Section::Capabilities);
+    module.module_level().all(|inst| {
+        let allowed = sections_of(module, inst);
         current = if inst.offset > first_function { Section::Functions } else { current.max(*allowed.start()) };
         allowed.contains(&current)
-    });
-    if in_order {
-        return;
+    })
+}
+
+fn order(c: &Context, report: &mut Report) {
+    if are_in_order(c.module) {
+        return report.run(|| declarations_come_first(c));
     }
+    let first_function = first_function(c.module);
     let (before, after): (Vec<_>, Vec<_>) = c.module.module_level().partition(|inst| inst.offset < first_function);
     let sections: Vec<_> = before.iter().map(|&inst| c.module.section_of(inst, false)).collect();
     let early = before.into_iter().zip(strays(&sections)).filter_map(|(inst, is_stray)| is_stray.then_some(inst));
-    let late = after.into_iter().filter(|&inst| *sections_of(c, inst).end() != Section::Functions);
+    let late = after.into_iter().filter(|&inst| *sections_of(c.module, inst).end() != Section::Functions);
     let mut previous_end = 0;
     for inst in early.chain(late) {
         // Neighbours were most likely moved together.
@@ -134,11 +139,12 @@ fn out_of_place(c: &Context, inst: Inst) -> Checked {
 
 fn declarations_come_first(c: &Context) -> Checked {
     let mut first_body = None;
-    for &function in c.module.functions() {
-        if c.module.insts_in(function.range()).any(|inst| inst.op() == Op::Label) {
+    for function in c.functions() {
+        if c.body(function).any(|inst| {
+            !matches!(inst.op(), Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Line | Op::NoLine)
+        }) {
             first_body = first_body.or(Some(function));
-        } else if let Some(body) = first_body.filter(|_| c.module.inst_at(function.start as usize).op() == Op::Function)
-        {
+        } else if let Some(body) = first_body {
             fail!(
                 SECTION_ORDER, function.start as usize, "{} has no body, but follows a function that has one",
                 c.label(function.id); "move it before {}, or give it a body", c.label(body.id)

@@ -55,3 +55,6 @@ pub const MAX_INTERFACE_ITEMS: usize = 1 << 20;
 pub fn inflated_bytes(packed: usize) -> usize {
     packed.saturating_mul(200).min(MAX_INPUT_BYTES)
 }
+
+/// The steps that the structural checks spend, beyond one for each word, on work that sharing multiplies.
+pub const MAX_CHECK_STEPS: usize = 1 << 23;

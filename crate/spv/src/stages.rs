@@ -49,6 +49,10 @@ impl Stages {
         Self(self.0 | other.0)
     }
 
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
     /// `model` is an `ExecutionModel` as a number. One that is newer than these tables is in every set.
     pub fn contains(self, model: u32) -> bool {
         MODELS.iter().position(|&known| known as u32 == model).is_none_or(|bit| self.0 >> bit & 1 != 0)

@@ -1,0 +1,346 @@
+//! Type declarations.
+
+use super::within_limit;
+use crate::context::{Context, is_constant};
+use crate::report::{Checked, Explain};
+use crate::type_table::{Ty, holds};
+use crate::wording::storage_name;
+use hashbrown::HashMap;
+use spvld_spv::spirv::{Capability as Cap, Decoration, Dim, FPEncoding, ImageFormat, Op, StorageClass};
+use spvld_spv::{Api, Inst, Version};
+
+/// The first declaration of each type that may have only one.
+#[derive(Default)]
+pub struct Unique<'a>(HashMap<(u16, &'a [u32]), Inst<'a>>);
+
+impl<'a> Unique<'a> {
+    pub fn check(&mut self, c: &Context, ty: &Ty<'a>) -> Checked {
+        let may_repeat =
+            ty.is_array() || ty.is_pointer() || matches!(ty.op, Op::TypeStruct | Op::TypeNodePayloadArrayAMDX);
+        if may_repeat || c.options.is_link_input {
+            return Ok(());
+        }
+        let first = *self.0.entry((ty.inst.opcode(), ty.inst.tail(2))).or_insert(ty.inst);
+        if first.offset == ty.inst.offset {
+            return Ok(());
+        }
+        let error = error!(
+            DUPLICATE_TYPE, ty.inst.offset, "{} declares {} a second time", c.label(ty.id), c.type_name(ty);
+            "use {} instead: only structs, arrays and pointers may be declared twice", c.label(first.word(1))
+        );
+        Err(error.also(first.offset, "first declared here"))
+    }
+}
+
+pub fn check(c: &Context, ty: &Ty) -> Checked {
+    let inst = ty.inst;
+    match ty.op {
+        Op::TypeInt => integer(c, inst),
+        Op::TypeFloat => float(c, inst),
+        Op::TypeVector => vector(c, inst),
+        Op::TypeMatrix => matrix(c, inst),
+        Op::TypeArray => element(c, ty).and_then(|()| array_length(c, inst)),
+        Op::TypeRuntimeArray => element(c, ty),
+        Op::TypeStruct => structure(c, ty),
+        Op::TypePointer => pointee(c, inst).and_then(|()| storage_class(c, ty)),
+        Op::TypeUntypedPointerKHR => storage_class(c, ty),
+        Op::TypeFunction => function(c, inst),
+        Op::TypeImage => image_texel(c, inst).and_then(|()| image(c, inst)),
+        Op::TypeSampledImage => sampled_image(c, inst),
+        _ if ty.is_exotic() => c.type_at(inst, 2).map(drop),
+        _ => Ok(()),
+    }
+}
+
+const STORAGE_16: [Cap; 5] = [
+    Cap::StorageBuffer16BitAccess,
+    Cap::UniformAndStorageBuffer16BitAccess,
+    Cap::StoragePushConstant16,
+    Cap::StorageInputOutput16,
+    Cap::WorkgroupMemoryExplicitLayout16BitAccessKHR,
+];
+
+const STORAGE_8: [Cap; 4] = [
+    Cap::StorageBuffer8BitAccess,
+    Cap::UniformAndStorageBuffer8BitAccess,
+    Cap::StoragePushConstant8,
+    Cap::WorkgroupMemoryExplicitLayout8BitAccessKHR,
+];
+
+fn allows_any(c: &Context, capabilities: &[Cap]) -> bool {
+    capabilities.iter().any(|&capability| c.allows(capability))
+}
+
+fn integer(c: &Context, inst: Inst) -> Checked {
+    let (width, signedness) = (inst.word(2), inst.word(3));
+    let need = |capability| c.need(&[capability], inst.offset + 2, format_args!("an integer of {width} bits"));
+    match width {
+        32 => {}
+        1.. if c.has(Cap::ArbitraryPrecisionIntegersALTERA) => {}
+        16 if allows_any(c, &STORAGE_16) || c.features.has_extension("SPV_AMD_gpu_shader_int16") => {}
+        8 if allows_any(c, &STORAGE_8) => {}
+        4 if c.allows(Cap::Int4TypeINTEL) => {}
+        8 => need(Cap::Int8)?,
+        16 => need(Cap::Int16)?,
+        64 => need(Cap::Int64)?,
+        _ => fail!(TYPE_DECLARATION, inst.offset + 2, "there is no {width}-bit integer"; "use 8, 16, 32 or 64 bits"),
+    }
+    ensure!(
+        signedness <= 1, TYPE_DECLARATION, inst.offset + 3, "the signedness is {signedness}";
+        "write 0 for unsigned, or 1 for signed"
+    );
+    ensure!(
+        signedness == 0 || !c.has(Cap::Kernel), TYPE_DECLARATION, inst.offset + 3,
+        "a kernel's integers have no signedness";
+        "write 0: each instruction says how it reads its operands"
+    );
+    Ok(())
+}
+
+fn float(c: &Context, inst: Inst) -> Checked {
+    let width = inst.word(2);
+    if let Some(&encoding) = inst.words.get(3) {
+        let wanted = match FPEncoding::from_u32(encoding) {
+            Some(FPEncoding::BFloat16KHR) => 16,
+            Some(FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT) => 8,
+            _ => width,
+        };
+        ensure!(width == wanted, TYPE_DECLARATION, inst.offset + 2, "this encoding has {wanted} bits, not {width}");
+        return Ok(());
+    }
+    let need = |any_of| c.need(any_of, inst.offset + 2, format_args!("a {width}-bit float"));
+    match width {
+        32 => Ok(()),
+        16 if allows_any(c, &STORAGE_16) || c.features.has_extension("SPV_AMD_gpu_shader_half_float") => Ok(()),
+        16 => need(&[Cap::Float16, Cap::Float16Buffer]),
+        64 => need(&[Cap::Float64]),
+        _ => fail!(TYPE_DECLARATION, inst.offset + 2, "there is no {width}-bit float"; "use 16, 32 or 64 bits"),
+    }
+}
+
+fn vector(c: &Context, inst: Inst) -> Checked {
+    let (component, count, word) = (c.type_at(inst, 2)?, inst.word(3), inst.offset + 3);
+    let is_scalar = matches!(component.op, Op::TypeBool | Op::TypeInt | Op::TypeFloat);
+    if !(is_scalar || component.is_pointer() && c.has(Cap::MaskedGatherScatterINTEL)) {
+        return Err(c.wrong_kind(inst, 2, "a scalar type"));
+    }
+    match count {
+        2..=4 => Ok(()),
+        2.. if c.has(Cap::LongVectorEXT) || c.has(Cap::VectorAnyINTEL) => Ok(()),
+        8 | 16 if c.allows(Cap::Kernel) => c.need(&[Cap::Vector16], word, format_args!("a vector of {count}")),
+        _ => fail!(TYPE_DECLARATION, word, "a vector cannot have {count} components"; "use 2, 3 or 4, or an array"),
+    }
+}
+
+fn matrix(c: &Context, inst: Inst) -> Checked {
+    let (column, count) = (c.type_at(inst, 2)?, inst.word(3));
+    if column.op != Op::TypeVector || !column.is_float() {
+        return Err(c.wrong_kind(inst, 2, "a vector type of floats"));
+    }
+    ensure!(
+        (2..=4).contains(&count), TYPE_DECLARATION, inst.offset + 3, "a matrix cannot have {count} columns";
+        "use 2, 3 or 4"
+    );
+    Ok(())
+}
+
+/// A type that values can have.
+fn data_type_at<'c>(c: &'c Context, inst: Inst, index: usize) -> Checked<&'c Ty<'c>> {
+    let ty = c.types.get(inst.word(index)).filter(|ty| !matches!(ty.op, Op::TypeVoid | Op::TypeFunction));
+    ty.ok_or_else(|| c.wrong_kind(inst, index, "a type of data"))
+}
+
+fn element(c: &Context, array: &Ty) -> Checked {
+    let element = data_type_at(c, array.inst, 2)?;
+    ensure!(
+        !c.is_vulkan || element.op != Op::TypeRuntimeArray, RUNTIME_ARRAY, array.inst.offset + 2,
+        "in Vulkan an array's elements cannot be runtime arrays";
+        "give the inner array a length"
+    );
+    ensure!(
+        element.block.is_none() || !array.has_stride || !c.has(Cap::Shader), BLOCK, array.inst.offset,
+        "{} is an array of blocks, so it cannot have an ArrayStride", c.label(array.id);
+        "remove the ArrayStride: each element is a descriptor of its own"
+    );
+    Ok(())
+}
+
+fn array_length(c: &Context, inst: Inst) -> Checked {
+    let length = c.def(inst.word(3));
+    let ty = c.types.get(length.word(1)).filter(|ty| is_constant(length) && ty.is_int_scalar());
+    let ty = ty.ok_or_else(|| c.wrong_kind(inst, 3, "an integer constant"))?;
+    ensure!(
+        c.fixed_integer(inst.word(3)).is_none_or(|bits| bits != 0 && !ty.is_negative(bits)),
+        TYPE_DECLARATION, inst.offset + 3,
+        "an array's length is at least 1, and {} is less", c.label(inst.word(3));
+        "for a length that the buffer decides, use OpTypeRuntimeArray"
+    );
+    Ok(())
+}
+
+fn structure(c: &Context, ty: &Ty) -> Checked {
+    let (inst, count) = (ty.inst, ty.inst.tail(2).len());
+    within_limit(inst, count, 16_383, "members")?;
+    within_limit(inst, ty.depth as usize, 255, "levels of nested structs")?;
+    (2..inst.words.len()).try_for_each(|index| member(c, ty, index))?;
+    if ty.has_builtin_members { builtin_block(c, ty, count) } else { Ok(()) }
+}
+
+fn member(c: &Context, ty: &Ty, index: usize) -> Checked {
+    let (member, word) = (data_type_at(c, ty.inst, index)?, ty.inst.offset + index);
+    let name = || c.member_label(ty.id, index as u32 - 2);
+    ensure!(
+        !member.has_builtin_members, BUILT_IN, word, "{} is a block of built-ins, which cannot be nested", name();
+        "give it a variable of its own"
+    );
+    ensure!(
+        ty.block.is_none() || !member.holds(holds::BLOCK), BLOCK, word, "{} puts a block inside a block", name();
+        "decorate only the outermost struct Block or BufferBlock"
+    );
+    if c.is_vulkan && member.op == Op::TypeRuntimeArray {
+        ensure!(
+            index + 1 == ty.inst.words.len(), RUNTIME_ARRAY, word,
+            "{} is a runtime array, but not the last member", name();
+            "move it to the end"
+        );
+        ensure!(
+            ty.block.is_some(), RUNTIME_ARRAY, word, "{} is a runtime array, so its struct must be a block", name();
+            "add `OpDecorate {} Block`", c.label(ty.id)
+        );
+    }
+    if c.is_vulkan && member.holds(holds::OPAQUE) {
+        ensure!(
+            c.has(Cap::BindlessTextureNV) || c.has(Cap::DescriptorHeapEXT), TYPE_DECLARATION, word,
+            "in Vulkan a struct cannot hold an image or a sampler, as {} does", name();
+            "give it a variable of its own; for HLSL, legalize with spirv-opt"
+        );
+    }
+    Ok(())
+}
+
+fn builtin_block(c: &Context, ty: &Ty, count: usize) -> Checked {
+    let mut is_builtin = vec![false; count];
+    for found in c.module.decorations(ty.id).filter(|found| found.is(Decoration::BuiltIn)) {
+        match found.member.and_then(|member| is_builtin.get_mut(member as usize)) {
+            Some(slot) => *slot = true,
+            // The decoration's own rule reports this.
+            None => return Ok(()),
+        }
+    }
+    let Some(member) = is_builtin.iter().position(|&is_builtin| !is_builtin) else { return Ok(()) };
+    fail!(
+        BUILT_IN, ty.inst.offset + 2 + member,
+        "{} is not a built-in, but other members are", c.member_label(ty.id, member as u32);
+        "decorate every member BuiltIn, or none"
+    )
+}
+
+fn pointee(c: &Context, pointer: Inst) -> Checked {
+    let is_code = c.type_at(pointer, 3)?.op == Op::TypeFunction && !c.allows(Cap::FunctionPointersINTEL);
+    if is_code { Err(c.wrong_kind(pointer, 3, "a type of data")) } else { Ok(()) }
+}
+
+fn storage_class(c: &Context, pointer: &Ty) -> Checked {
+    use StorageClass::*;
+    let is_foreign = matches!(pointer.storage(), Some(CrossWorkgroup | Generic | AtomicCounter));
+    ensure!(
+        !(c.is_vulkan && is_foreign), STORAGE_CLASS, pointer.inst.offset + 2,
+        "Vulkan has no {} storage class", storage_name(pointer.inst.word(2));
+        "use StorageBuffer"
+    );
+    Ok(())
+}
+
+fn function(c: &Context, inst: Inst) -> Checked {
+    if c.type_at(inst, 2)?.op == Op::TypeFunction {
+        return Err(c.wrong_kind(inst, 2, "void or a type of data"));
+    }
+    within_limit(inst, inst.tail(3).len(), 255, "parameters")?;
+    (3..inst.words.len()).try_for_each(|index| data_type_at(c, inst, index).map(drop))
+}
+
+pub fn forward_pointer(c: &Context, inst: Inst) -> Checked {
+    let pointer = c.types.get(inst.word(1)).filter(|ty| ty.is_pointer());
+    let pointer = pointer.ok_or_else(|| c.wrong_kind(inst, 1, "a pointer type"))?;
+    let (announced, declared) = (storage_name(inst.word(2)), storage_name(pointer.inst.word(2)));
+    ensure!(
+        announced == declared, STORAGE_CLASS, inst.offset + 2,
+        "{} is announced as {announced}, but declared as {declared}", c.label(pointer.id);
+        "use one storage class in both"
+    );
+    ensure!(
+        c.types.pointee(pointer).is_none_or(|pointee| pointee.op == Op::TypeStruct),
+        TYPE_DECLARATION,
+        inst.offset + 1,
+        "a forward pointer points at a struct, and {} is {}",
+        c.label(pointer.id),
+        c.type_name(pointer)
+    );
+    ensure!(
+        !c.is_vulkan || pointer.storage() == Some(StorageClass::PhysicalStorageBuffer),
+        STORAGE_CLASS,
+        inst.offset + 2,
+        "in Vulkan a forward pointer's storage class is PhysicalStorageBuffer"
+    );
+    Ok(())
+}
+
+fn image_texel(c: &Context, inst: Inst) -> Checked {
+    let texel = c.type_at(inst, 2)?;
+    let is_number = texel.is_numeric() && texel.lanes == 1;
+    let is_long = texel.is_int_scalar() && texel.width() == 64;
+    let (fits, wanted) = match c.options.target_env.map(|env| env.api) {
+        Some(Api::Vulkan) => (is_number && texel.width() == 32 || is_long, "a 32-bit number or 64-bit integer type"),
+        Some(Api::OpenCl) => (texel.op == Op::TypeVoid, "void"),
+        _ => (is_number || texel.op == Op::TypeVoid, "void or a scalar number type"),
+    };
+    match (fits, is_long) {
+        (false, _) => Err(c.wrong_kind(inst, 2, wanted)),
+        (true, true) => c.need(&[Cap::Int64ImageEXT], inst.offset + 2, format_args!("an image of 64-bit integers")),
+        (true, false) => Ok(()),
+    }
+}
+
+fn image(c: &Context, inst: Inst) -> Checked {
+    for (index, name, most) in [(4, "Depth", 2), (5, "Arrayed", 1), (6, "MS", 1), (7, "Sampled", 2)] {
+        let value = inst.word(index);
+        ensure!(value <= most, IMAGE, inst.offset + index, "an image's {name} is at most {most}, not {value}");
+    }
+    let (sampled, is_multisampled) = (inst.word(7), inst.word(6) == 1);
+    ensure!(
+        !c.is_vulkan || sampled != 0, IMAGE, inst.offset + 7, "in Vulkan an image says whether it is sampled";
+        "write 1 for a texture, or 2 for a storage image"
+    );
+    match Dim::from_u32(inst.word(3)) {
+        Some(Dim::DimSubpassData) => {
+            let is_plain = sampled == 2 && inst.word(8) == ImageFormat::Unknown as u32;
+            ensure!(
+                is_plain && !(c.is_vulkan && inst.word(5) == 1),
+                IMAGE,
+                inst.offset + 3,
+                "a subpass input has Arrayed 0, Sampled 2 and the format Unknown"
+            );
+        }
+        Some(Dim::DimTileImageDataEXT) => {}
+        _ if is_multisampled && sampled == 2 => {
+            c.need(&[Cap::StorageImageMultisample], inst.offset + 6, format_args!("a multisampled storage image"))?;
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn sampled_image(c: &Context, inst: Inst) -> Checked {
+    let image = c.def_at(inst, 2, Op::TypeImage, "an image type")?;
+    ensure!(
+        image.word(7) != 2, IMAGE, inst.offset + 2,
+        "{} is a storage image, which takes no sampler", c.label(inst.word(2));
+        "declare it with Sampled 1"
+    );
+    ensure!(
+        c.version < Version::V1_6 || image.word(3) != Dim::DimBuffer as u32, IMAGE, inst.offset + 2,
+        "from SPIR-V 1.6 a buffer image takes no sampler";
+        "use the image type itself"
+    );
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! The variables that each entry point uses and lists.
+
+use super::{Modes, title};
+use crate::context::{Context, storage_of};
+use crate::report::{Checked, Explain, Report};
+use crate::vulkan;
+use crate::wording::storage_name;
+use hashbrown::HashSet;
+use spvld_reflect::Reach;
+use spvld_spv::spirv::{ExecutionModel, StorageClass::*};
+use spvld_spv::{Action, EntryPoint, Id, Inst, Place, Version, stages};
+
+pub fn check(c: &Context, reach: &Reach, modes: &Modes, report: &mut Report) {
+    let (mut seen_used, mut seen_listed) = (HashSet::new(), HashSet::new());
+    for entry in c.module.entry_points() {
+        let used = reach.variables(entry.function());
+        if report.is_full() || !c.spend(used.len()) {
+            return;
+        }
+        let listed: HashSet<Id> = entry.interface().iter().copied().collect();
+        // Text with no version may be written for any, and the link completes its interfaces.
+        if !(c.options.is_link_input && c.object.version_is_open) {
+            report.run(|| lists_all(c, entry, &used, &listed));
+        }
+        for &variable in used.iter().filter(|variable| seen_used.insert((entry.model(), variable.offset))) {
+            report.run(|| suits_stage(c, entry, variable));
+        }
+        let variables = entry.interface().iter().map(|&id| c.def(id));
+        for variable in variables.filter(|variable| seen_listed.insert((entry.model(), variable.offset))) {
+            report.run(|| is_arrayed_for_mesh(c, entry, variable));
+        }
+        if c.is_vulkan {
+            vulkan::check_entry(c, entry, &used, modes, report);
+        }
+    }
+}
+
+fn lists_all(c: &Context, entry: EntryPoint, used: &[Inst], listed: &HashSet<Id>) -> Checked {
+    let must_be_listed =
+        |variable: &&Inst| c.version >= Version::V1_4 || matches!(storage_of(**variable), Some(Input | Output));
+    let missing: Vec<_> = used.iter().filter(must_be_listed).filter(|it| !listed.contains(&it.word(2))).collect();
+    let Some(first) = missing.first() else { return Ok(()) };
+    let more = if missing.len() > 1 { format!(" and {} more", missing.len() - 1) } else { String::new() };
+    let rule = if c.version >= Version::V1_4 {
+        "from SPIR-V 1.4 an OpEntryPoint lists every global variable that it uses"
+    } else {
+        "an OpEntryPoint lists every Input and Output variable that it uses"
+    };
+    let error = error!(
+        INTERFACE, entry.0.offset, "{} uses {}{more} without listing it", title(entry), c.label(first.word(2));
+        "{rule}"
+    );
+    let error = error.also(first.offset, "the variable");
+    let Some(line) = c.text_of(entry.0) else { return Err(error) };
+    let text = missing.iter().map(|variable| format!(" {}", c.typed(variable.word(2)))).collect();
+    Err(error.fix("add to the interface", Action::Replace { place: Place::text(0, line.end..line.end), text }).into())
+}
+
+fn suits_stage(c: &Context, entry: EntryPoint, variable: Inst) -> Checked {
+    let storage = storage_of(variable).filter(|storage| c.is_vulkan || !matches!(storage, Workgroup | Output));
+    let Some(allowed) = storage.map(stages::of_storage_class).filter(|it| !it.contains(entry.model())) else {
+        return Ok(());
+    };
+    let storage = storage_name(variable.word(3));
+    let error = error!(
+        WRONG_STAGE, variable.offset + 3,
+        "{} cannot use {}, which is {storage}", title(entry), c.label(variable.word(2));
+        "{storage} is for {allowed} entry points"
+    );
+    Err(error.also(entry.0.offset, "the entry point that uses it"))
+}
+
+fn is_arrayed_for_mesh(c: &Context, entry: EntryPoint, variable: Inst) -> Checked {
+    let is_output = entry.model() == ExecutionModel::MeshEXT as u32 && storage_of(variable) == Some(Output);
+    ensure!(
+        !is_output || c.types.held_by(variable).is_none_or(|ty| ty.is_array()), INTERFACE, variable.offset,
+        "the mesh output {} is not an array", c.label(variable.word(2));
+        "give it an element for each vertex or primitive"
+    );
+    Ok(())
+}

@@ -1,0 +1,297 @@
+//! Structured control flow (specification, 2.11).
+//!
+//! One pass down the dominator tree gives each block its innermost construct. Each branch is then judged alone.
+
+use super::blocks::Blocks;
+use super::graph::{Dominators, Graph, NONE};
+use crate::Context;
+use crate::declarations::within_limit;
+use crate::report::{Checked, Explain};
+use hashbrown::HashMap;
+use spvld_spv::{Version, spirv::Op};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Function,
+    Selection,
+    Switch,
+    Case,
+    Loop,
+    Continue,
+}
+
+/// Blocks, or [`NONE`].
+#[derive(Clone, Copy, PartialEq)]
+struct Construct {
+    kind: Kind,
+    /// The block with the merge instruction.
+    header: u32,
+    /// The first block: the header, a case's label or a continue target.
+    entry: u32,
+    /// The headers of the innermost loop and, within it, of the innermost switch.
+    in_loop: u32,
+    in_switch: u32,
+    depth: u32,
+}
+
+const FUNCTION: Construct =
+    Construct { kind: Kind::Function, header: NONE, entry: 0, in_loop: NONE, in_switch: NONE, depth: 0 };
+
+#[derive(Clone, Copy)]
+struct Place {
+    /// The construct around the block, not counting one that it heads.
+    outer: Construct,
+    /// The construct that its branches leave from.
+    inner: Construct,
+    /// The header whose merge block this is.
+    merges: u32,
+    /// The switch that names this as a case.
+    case_of: u32,
+    /// For a loop header, the block that branches back.
+    back_edge: u32,
+    is_named: bool,
+}
+
+struct Structure<'s, 'a> {
+    c: &'s Context<'a>,
+    blocks: &'s Blocks<'s, 's>,
+    branches: &'s Graph,
+    dominators: Dominators,
+    places: Vec<Place>,
+    /// From one case to another.
+    falls: HashMap<u32, u32>,
+}
+
+pub fn check(c: &Context, blocks: &Blocks, branches: &Graph) -> Checked {
+    let start =
+        Place { outer: FUNCTION, inner: FUNCTION, merges: NONE, case_of: NONE, back_edge: NONE, is_named: false };
+    let (dominators, places) = (blocks.graph(true).dominators(), vec![start; blocks.all.len()]);
+    let order: Vec<u32> = dominators.walk.postorder.iter().rev().copied().collect();
+    let mut s = Structure { c, blocks, branches, dominators, places, falls: HashMap::new() };
+    (0..blocks.all.len() as u32).try_for_each(|block| s.claim_merge(block))?;
+    order.iter().try_for_each(|&block| s.declares_choice(block).and_then(|()| s.place(block)))?;
+    for &from in &order {
+        branches.from(from).iter().try_for_each(|&to| s.branch(from, to))?;
+    }
+    order.iter().try_for_each(|&block| s.closes(block))
+}
+
+impl Structure<'_, '_> {
+    fn name(&self, block: u32) -> String {
+        self.blocks.name(self.c, block)
+    }
+
+    fn at(&self, block: u32) -> Place {
+        self.places[block as usize]
+    }
+
+    /// The offset of the block's merge instruction, or else of its terminator.
+    fn end(&self, block: u32) -> usize {
+        let block = self.blocks.all[block as usize];
+        block.header.unwrap_or(block.terminator).offset
+    }
+
+    fn named_by(&self, header: u32, index: usize, op: Option<Op>) -> u32 {
+        let inst = self.blocks.all.get(header as usize).and_then(|block| block.header);
+        let inst = inst.filter(|inst| op.is_none_or(|op| inst.op() == op));
+        inst.and_then(|inst| self.blocks.defining(inst.word(index))).unwrap_or(NONE)
+    }
+
+    fn merge(&self, header: u32) -> u32 {
+        self.named_by(header, 1, None)
+    }
+
+    fn continue_target(&self, header: u32) -> u32 {
+        self.named_by(header, 2, Some(Op::LoopMerge))
+    }
+
+    fn claim_merge(&mut self, header: u32) -> Checked {
+        let (merge, at) = (self.merge(header), self.end(header));
+        if merge == NONE {
+            return Ok(());
+        }
+        ensure!(
+            merge != header && merge != self.continue_target(header), STRUCTURED_FLOW, at,
+            "the merge block {} is also the header or the continue target", self.name(merge);
+            "name the block where the construct's paths meet again"
+        );
+        let other = std::mem::replace(&mut self.places[merge as usize].merges, header);
+        if other != NONE {
+            let error = error!(
+                STRUCTURED_FLOW, at, "{} is the merge block of two headers", self.name(merge);
+                "give the inner construct a merge block of its own, which branches on"
+            );
+            return Err(error.also(self.end(other), "the other"));
+        }
+        Ok(())
+    }
+
+    /// A branch with two new ways to go has a selection merge. Breaks, continues and back edges are no new ways.
+    fn declares_choice(&mut self, from: u32) -> Checked {
+        let (block, targets) = (self.blocks.all[from as usize], self.branches.from(from));
+        let is_selection = block.header.is_some_and(|header| header.op() == Op::SelectionMerge);
+        let mut name = |to: u32| to != NONE && !std::mem::replace(&mut self.places[to as usize].is_named, true);
+        if let Some(header) = block.header {
+            self.c.module.uses(header).filter_map(|(_, id)| self.blocks.defining(id)).for_each(|to| _ = name(to));
+        }
+        let (op, at) = (block.terminator.op(), block.terminator.offset);
+        let new_ways = if op == Op::Branch { 0 } else { targets.iter().filter(|&&to| name(to)).count() };
+        ensure!(
+            is_selection || op != Op::Switch && new_ways < 2, STRUCTURED_FLOW, at,
+            "this {} does not say where its paths meet again", block.terminator.name();
+            "put `OpSelectionMerge %merge None` right before it, in a block that heads no loop"
+        );
+        ensure!(
+            op != Op::BranchConditional || targets[0] != targets[1] || self.c.version < Version::V1_6,
+            BRANCH_TARGET, at,
+            "from SPIR-V 1.6 the two targets of a branch differ";
+            "use OpBranch"
+        );
+        Ok(())
+    }
+
+    /// Its dominator has been placed.
+    fn place(&mut self, block: u32) -> Checked {
+        let dominator = self.dominators.immediate[block as usize];
+        let around = if dominator == NONE { FUNCTION } else { self.at(dominator).inner };
+        let outer = match dominator {
+            NONE => FUNCTION,
+            _ if self.merge(dominator) == block => self.at(dominator).outer,
+            _ if self.continue_target(dominator) == block => Construct { kind: Kind::Continue, entry: block, ..around },
+            _ if self.at(block).case_of == dominator => Construct { kind: Kind::Case, entry: block, ..around },
+            _ => around,
+        };
+        let own = Construct { kind: Kind::Selection, header: block, entry: block, depth: outer.depth + 1, ..outer };
+        let inst = self.blocks.all[block as usize];
+        let inner = match inst.header.map(|header| header.op()) {
+            None => outer,
+            Some(Op::LoopMerge) => Construct { kind: Kind::Loop, in_loop: block, in_switch: NONE, ..own },
+            _ if inst.terminator.op() == Op::Switch => Construct { kind: Kind::Switch, in_switch: block, ..own },
+            _ => own,
+        };
+        self.places[block as usize] = Place { outer, inner, ..self.at(block) };
+        let Some(header) = inst.header else { return Ok(()) };
+        within_limit(header, inner.depth as usize, 1023, "levels of nested control flow")?;
+        let cases = if inner.kind == Kind::Switch { self.branches.from(block) } else { &[] };
+        within_limit(inst.terminator, cases.len().saturating_sub(1), 16_383, "cases")?;
+        cases.iter().for_each(|&case| self.places[case as usize].case_of = block);
+        for &part in [self.merge(block), self.continue_target(block)].iter().chain(cases) {
+            ensure!(
+                part == NONE || self.dominators.dominates(block, part), STRUCTURED_FLOW, header.offset,
+                "{} belongs to the construct of {}, but can be reached without passing that header", self.name(part),
+                self.name(block);
+                "give the construct a block of its own here, which branches on"
+            );
+        }
+        Ok(())
+    }
+
+    fn branch(&mut self, from: u32, to: u32) -> Checked {
+        let (inside, at) = (self.at(from).inner, self.blocks.all[from as usize].terminator.offset);
+        if self.dominators.walk.is_ancestor(to, from) {
+            return self.back_edge(from, to, at);
+        }
+        let target = self.at(to).outer;
+        let is_case_of_this = target.kind == Kind::Case && target.entry == to && target.header == inside.header;
+        if target == inside || is_case_of_this && from == inside.header {
+            return Ok(());
+        }
+        if is_case_of_this && inside.kind == Kind::Case {
+            let first = *self.falls.entry(inside.entry).or_insert(to);
+            ensure!(
+                first == to,
+                STRUCTURED_FLOW,
+                at,
+                "the case {} falls into both {} and {}",
+                self.name(inside.entry),
+                self.name(first),
+                self.name(to)
+            );
+            return Ok(());
+        }
+        let exits = [
+            self.merge(inside.header),
+            self.merge(inside.in_switch),
+            self.merge(inside.in_loop),
+            self.continue_target(inside.in_loop),
+        ];
+        if exits.contains(&to) {
+            return Ok(());
+        }
+        let (verb, header) =
+            if target.depth > inside.depth { ("into", target.header) } else { ("out of", inside.header) };
+        let header = if header == NONE { from } else { header };
+        let error = error!(
+            STRUCTURED_FLOW, at,
+            "the branch from {} to {} jumps {verb} the construct of {}", self.name(from), self.name(to),
+            self.name(header);
+            "a construct is entered at its header, and left by its merge block, a break or a continue"
+        );
+        Err(error.also(self.end(header), "the construct"))
+    }
+
+    fn back_edge(&mut self, from: u32, header: u32, at: usize) -> Checked {
+        let (target, inside) = (self.continue_target(header), self.at(from).inner);
+        ensure!(
+            target != NONE, STRUCTURED_FLOW, at,
+            "{} branches back to {}, which is no loop header", self.name(from), self.name(header);
+            "declare the loop there, with `OpLoopMerge %merge %continue None`"
+        );
+        ensure!(
+            inside.header == header && inside.entry == target, STRUCTURED_FLOW, at,
+            "{} branches back to {} from outside that loop's continue construct", self.name(from), self.name(header);
+            "branch to the continue target, {}", self.name(target)
+        );
+        let other = std::mem::replace(&mut self.places[header as usize].back_edge, from);
+        ensure!(
+            other == NONE || other == from, STRUCTURED_FLOW, at,
+            "both {} and {} branch back to {}", self.name(other), self.name(from), self.name(header);
+            "a loop has one back edge"
+        );
+        Ok(())
+    }
+
+    /// What can be told only once every branch is known.
+    fn closes(&mut self, block: u32) -> Checked {
+        let (place, at, targets) = (self.at(block), self.end(block), self.branches.from(block));
+        ensure!(
+            self.continue_target(block) == NONE || place.back_edge != NONE, STRUCTURED_FLOW, at,
+            "nothing branches back to the loop header {}", self.name(block);
+            "end the continue construct with a branch to it"
+        );
+        let header = place.inner.in_loop;
+        let start = self.continue_target(header);
+        if start != NONE && start != header && self.dominators.dominates(start, block) {
+            let is_last = self.at(header).back_edge == block;
+            let leaves = |&to: &u32| to == header || to == self.merge(header);
+            let fits =
+                if is_last { targets.iter().all(leaves) } else { !targets.is_empty() && !targets.iter().any(leaves) };
+            ensure!(
+                fits, STRUCTURED_FLOW, at,
+                "{} leaves the continue construct of {} early", self.name(block), self.name(header);
+                "only its last block may branch, back to the header or to the loop's merge block"
+            );
+        }
+        if place.inner.kind == Kind::Switch && place.inner.header == block { self.fall_order(block) } else { Ok(()) }
+    }
+
+    /// A case falls only into the next one that its switch lists; the default passes a fall on.
+    fn fall_order(&self, switch: u32) -> Checked {
+        let Some((&default, cases)) = self.branches.from(switch).split_first() else { return Ok(()) };
+        let is_default_apart = !cases.contains(&default);
+        let mut runs = cases.chunk_by(u32::eq).map(|run| run[0]).peekable();
+        while let Some(case) = runs.next() {
+            let into = self.falls.get(&case);
+            let into = if into == Some(&default) && is_default_apart { self.falls.get(&default) } else { into };
+            if let Some(&into) = into.filter(|&into| Some(into) != runs.peek()) {
+                fail!(
+                    STRUCTURED_FLOW, self.blocks.all[switch as usize].terminator.offset,
+                    "the case {} falls into {}, which the OpSwitch does not list next", self.name(case),
+                    self.name(into);
+                    "reorder the switch's targets"
+                );
+            }
+        }
+        Ok(())
+    }
+}

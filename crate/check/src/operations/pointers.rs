@@ -1,0 +1,106 @@
+//! Pointers, and what logical addressing forbids: pointers as data (specification, 2.16.1).
+
+use super::Operation;
+use crate::context::{Context, storage_of};
+use crate::report::Checked;
+use crate::type_table::{Ty, holds};
+use crate::wording::storage_name;
+use spvld_spv::Inst;
+use spvld_spv::spirv::{AddressingModel, Capability, Op, StorageClass::*};
+
+/// The result type of `inst`, which is a pointer.
+#[inline]
+pub fn result<'c>(c: &'c Context, inst: Inst, is_untyped: bool) -> Checked<&'c Ty<'c>> {
+    let (op, wanted) = if is_untyped {
+        (Op::TypeUntypedPointerKHR, "an untyped pointer type")
+    } else {
+        (Op::TypePointer, "a pointer type")
+    };
+    c.types.get(inst.word(1)).filter(|ty| ty.op == op).ok_or_else(|| c.wrong_kind(inst, 1, wanted))
+}
+
+#[inline]
+fn is_logical(c: &Context, ty: &Ty) -> bool {
+    ty.is_pointer() && ty.holds(holds::LOGICAL_POINTER) && c.is_logical()
+}
+
+/// `inst` chooses or passes on a value of type `ty` at run time.
+#[inline]
+pub fn may_vary(c: &Context, inst: Inst, ty: &Ty) -> Checked {
+    if !is_logical(c, ty) {
+        return Ok(());
+    }
+    let storage = storage_name(ty.inst.word(2));
+    let capability = match ty.storage() {
+        Some(StorageBuffer) => Capability::VariablePointersStorageBuffer,
+        Some(Workgroup) => Capability::VariablePointers,
+        _ => fail!(
+            LOGICAL_POINTER, inst.offset,
+            "{} treats a pointer into {storage} as data, which logical addressing forbids", inst.name();
+            "work with the value or an index instead; only StorageBuffer and Workgroup pointers can vary"
+        ),
+    };
+    c.need(&[capability], inst.offset, format_args!("a variable pointer into {storage}"))
+}
+
+pub fn may_be_held(c: &Context, variable: Inst, ty: &Ty) -> Checked {
+    let ty = if ty.is_array() && ty.holds(holds::LOGICAL_POINTER) { c.types.without_array(ty) } else { ty };
+    may_vary(c, variable, ty)?;
+    ensure!(
+        !is_logical(c, ty) || matches!(storage_of(variable), Some(Function | Private)),
+        LOGICAL_POINTER,
+        variable.offset + 3,
+        "{} holds a logical pointer, so it must be Function or Private",
+        c.label(variable.word(2))
+    );
+    Ok(())
+}
+
+/// The operation needs the bits of a value of type `ty`.
+#[inline]
+pub fn has_address(c: &Context, it: Operation, ty: &Ty) -> Checked {
+    ensure!(
+        !is_logical(c, ty), LOGICAL_POINTER, it.inst.offset,
+        "{} needs an address, and under logical addressing {} has none", it.name(c), c.type_name(ty);
+        "only PhysicalStorageBuffer pointers have one"
+    );
+    Ok(())
+}
+
+/// `inst` steps from the pointer at word `index` to a neighbouring element.
+pub fn may_step(c: &Context, inst: Inst, index: usize, base: &Ty, is_untyped: bool) -> Checked {
+    may_vary(c, inst, base)?;
+    let is_laid_out = matches!(base.storage(), Some(Uniform | StorageBuffer | PhysicalStorageBuffer | PushConstant));
+    ensure!(
+        base.has_stride || is_untyped || !is_laid_out || !c.has(Capability::Shader),
+        EXPLICIT_LAYOUT, inst.offset + index,
+        "{} steps over elements, but the type of {} has no ArrayStride", inst.name(), c.label(inst.word(index));
+        "add `OpDecorate {} ArrayStride` with the element's size", c.label(base.id)
+    );
+    Ok(())
+}
+
+/// Conversions and comparisons.
+pub fn operation(c: &Context, it: Operation) -> Checked {
+    let (inst, result, operand) = (it.inst, c.type_at(it.inst, 1)?, c.value_at(it.inst, it.first)?);
+    let (pointer, integer) = match it.op {
+        Op::ConvertPtrToU => (operand, result),
+        Op::ConvertUToPtr => (result, operand),
+        _ => {
+            if operand.op == Op::TypePointer && c.value_at(inst, it.first + 1)?.op == Op::TypePointer {
+                super::same_type(c, inst, it.first + 1, operand, "the other pointer is")?;
+            }
+            return may_vary(c, inst, operand);
+        }
+    };
+    has_address(c, it, pointer)?;
+    let is_64 = c.is_vulkan && c.addressing() == Some(AddressingModel::PhysicalStorageBuffer64);
+    ensure!(
+        !is_64 || integer.width() == 64,
+        OPERAND_TYPE,
+        inst.offset,
+        "an address has 64 bits, and {} does not",
+        c.type_name(integer)
+    );
+    Ok(())
+}
