@@ -103,7 +103,7 @@ impl Linker {
             .done("Match", format!("{redirected} compared with their definitions, {} bridged by casts", bridges.len()));
 
         let mut entries = entry_points::collect(&graph, &classes, &mut report);
-        reach::add_reached(&graph, &classes, &bridges, &mut entries, models, &mut report);
+        reach::add_reached(&graph, &classes, &bridges, &mut entries, (version, models), &mut report);
         stage_rules::report_misfits(&graph, &classes, &entries, options, &mut report);
         let shared = variables::share(&graph, &mut classes, &table, (&entries, models.is_kernel()), &mut report);
         let added = entry_points::settle_interfaces(&graph, &classes, &mut entries, version, &mut report);

@@ -7,7 +7,9 @@ use crate::header::Models;
 use crate::report::{Report, listed};
 use crate::signatures::Bridge;
 use crate::unit::Kind;
-use spvld_spv::Diagnostic;
+use spvld_spv::limits::MAX_INTERFACE_VARIABLES;
+use spvld_spv::spirv::StorageClass;
+use spvld_spv::{Diagnostic, Version};
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -35,7 +37,7 @@ pub fn add_reached(
     classes: &Classes,
     bridges: &[Bridge],
     entries: &mut [Entry],
-    models: Models,
+    (version, models): (Version, Models),
     report: &mut Report,
 ) {
     let roots: Vec<_> = entries.iter().map(|entry| entry.function).collect();
@@ -43,10 +45,15 @@ pub fn add_reached(
     let mut walker = Walker { graph, classes, bridges, states: vec![State::Unseen; nodes], recursion: None };
     let mut masks = vec![0u64; if roots.len() > 1 { nodes } else { 0 }];
     let mut variables = vec![Vec::new(); roots.len()];
+    // No rule is about a Private variable until 1.4 lists it.
+    let matters = |node: NodeRef| {
+        node.kind == Kind::Variable && (version >= Version::V1_4 || node.inst().word(3) != StorageClass::Private as u32)
+    };
+    let mut total = 0;
     for (batch, lists) in roots.chunks(64).zip(variables.chunks_mut(64)) {
         let mut order = Vec::new();
         batch.iter().for_each(|&root| walker.search(root, &mut order));
-        let reached = order.iter().copied().filter(|&node| graph.node(node).kind == Kind::Variable);
+        let reached = order.iter().copied().filter(|&node| matters(graph.node(node)));
         if let [only] = lists {
             only.extend(reached);
         } else {
@@ -59,6 +66,12 @@ pub fn add_reached(
             order.iter().for_each(|node| masks[node.index()] = 0);
         }
         order.iter().for_each(|node| walker.states[node.index()] = State::Unseen);
+        total += lists.iter().map(Vec::len).sum::<usize>();
+        if total > MAX_INTERFACE_VARIABLES {
+            let message =
+                format!("the entry points reach more than {MAX_INTERFACE_VARIABLES} variables, counted for each");
+            return report.push(Diagnostic::error(spvld_spv::codes::LIMIT, message));
+        }
     }
     for (entry, mut reached) in entries.iter_mut().zip(variables) {
         reached.sort_unstable();

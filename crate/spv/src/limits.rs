@@ -58,3 +58,6 @@ pub fn inflated_bytes(packed: usize) -> usize {
 
 /// The steps that the structural checks spend, beyond one for each word, on work that sharing multiplies.
 pub const MAX_CHECK_STEPS: usize = 1 << 23;
+
+/// The variables that the entry points of one link reach, counted once for each entry point.
+pub const MAX_INTERFACE_VARIABLES: usize = 1 << 23;
