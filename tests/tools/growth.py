@@ -372,6 +372,11 @@ def prose(n):
     return [each(n // 2, "optional 3, 2 /* AwIj {i}: 0302\n```\nOpNop\n```") + module()]
 
 
+@shape
+def arrays_in_dumps(n):
+    return [each(n, "00 0x07230203 0x00010000")]
+
+
 def commands(spvld, files, out):
     yield "link", [spvld, "link", *files, "-o", out]
     yield "library", [spvld, "link", "--create-library", "--no-gc", *files, "-o", out]
@@ -415,7 +420,9 @@ def run_shape(spvld, name, size, only):
     cells, is_sound = [], True
     for label, (status, seconds, megabytes) in runs[1].items():
         growth = seconds / max(runs[0][label][1], 0.02)
-        is_bad = status not in (0, 1) or seconds > SECONDS or megabytes > MEGABYTES or growth > GROWTH
+        # naga's own work may grow faster; its time limit bounds it.
+        is_steep = growth > GROWTH and label != "naga"
+        is_bad = status not in (0, 1) or seconds > SECONDS or megabytes > MEGABYTES or is_steep
         is_sound &= not is_bad
         cells.append(f"{label}={status} {seconds:.1f}s {megabytes}M x{growth:.0f}{' !!' if is_bad else ''}")
     print(f"{name}: {' | '.join(cells)}", flush=True)

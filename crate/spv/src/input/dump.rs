@@ -29,6 +29,10 @@ fn offset(field: &str, radix: u32) -> Option<u64> {
 impl Layout {
     /// The layout in which `line` starts with the magic number. Bare numbers with `0x`, or in decimal, are an array.
     fn of(line: &str) -> Option<Self> {
+        if line.len() < "7230203".len() {
+            return None;
+        }
+        let mut start = Vec::new();
         let first = fields(line).next().filter(|first| first.starts_with(|letter: char| letter.is_ascii_hexdigit()))?;
         let layouts = [false, true].map(|has_offsets| NOTATIONS.map(|(radix, unit)| Self { has_offsets, radix, unit }));
         layouts.into_iter().flatten().find(|layout| {
@@ -36,9 +40,12 @@ impl Layout {
                 true => offset(first, 16).is_some() && !line.contains(','),
                 false => layout.radix != 10 && strip_hex_prefix(first).is_none(),
             };
-            let mut start = Vec::new();
-            _ = layout.data(line).take(4).all(|field| layout.push(&field[..field.floor_char_boundary(12)], &mut start));
-            is_dump && is_binary(&start)
+            start.clear();
+            let goes_on = |field: &str| {
+                layout.push(&field[..field.floor_char_boundary(12)], &mut start) && matches!(start[..], [3 | 7, ..])
+            };
+            _ = is_dump && layout.data(line).take(4).all(goes_on);
+            is_binary(&start)
         })
     }
 

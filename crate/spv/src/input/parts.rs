@@ -65,6 +65,8 @@ struct Splitter {
     /// Capabilities after a memory model start a new module if another memory model follows:
     /// the open part as it stood before them, and their start.
     restart: Option<(Part, usize)>,
+    /// How many lines were compared with every opcode, which is slow.
+    compared: usize,
 }
 
 impl Splitter {
@@ -83,7 +85,7 @@ impl Splitter {
             LineKind::Continuation => self.extend(bytes.end),
             LineKind::Other => {
                 let touches = matches!(previous, LineKind::Instruction | LineKind::Continuation);
-                let is_mistyped = is_mistyped(content);
+                let is_mistyped = is_mistyped(content, &mut self.compared);
                 if self.open.is_some() && !self.is_complete && (is_mistyped || touches) {
                     return self.extend(bytes.end);
                 }
@@ -150,14 +152,18 @@ impl Splitter {
             part.skipped = part.skipped.or(self.other.take());
             parts.push(part);
         }
-        *self = Self { parts, ..Self::default() };
+        *self = Self { parts, compared: self.compared, ..Self::default() };
     }
 }
 
 /// Whether a line that does not start like an instruction was meant as one.
-fn is_mistyped(content: &str) -> bool {
+fn is_mistyped(content: &str, compared: &mut usize) -> bool {
     let first = content.split(is_blank).next().unwrap_or_default();
-    let is_near_opcode = || crate::suggest::closest(first, OPCODES.iter().map(|spec| spec.name)).is_some();
+    let mut is_near_opcode = || {
+        *compared += 1;
+        *compared <= limits::MAX_DIAGNOSTICS
+            && crate::suggest::closest(first, OPCODES.iter().map(|spec| spec.name)).is_some()
+    };
     content.contains("= Op")
         || content.contains("Capability ") && content.len() < 80 && !content.ends_with([':', '.'])
         || first.len() > 4 && first.starts_with(['o', 'O', '0', 'p']) && is_near_opcode()

@@ -146,7 +146,9 @@ fn binaries_in<'a>(shown: &'a Text, text: &'a str, bytes: Range<usize>) -> impl 
         let found = upcoming[first].take()?;
         for (index, other) in upcoming.iter_mut().enumerate() {
             if index == first || other.as_ref().is_some_and(|other| other.bytes.start < found.bytes.end) {
-                *other = finders[index](text, found.bytes.end);
+                // No finder reads the same text twice.
+                let read_to = other.as_ref().map_or(0, |other| other.bytes.end);
+                *other = finders[index](text, found.bytes.end.max(read_to));
             }
         }
         Some(found)
