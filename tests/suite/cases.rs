@@ -1,6 +1,7 @@
 //! Runs each `expect.txt` under `tests/data`. Adding a case is adding a folder; `tests/data/cases/README.md` has the format.
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use spvld_lesson::Listing;
 use spvld_link::{Diagnostic, Linked, Linker, Object, Options};
 use spvld_spv::{Action, dis, input};
 use spvld_tests::{data, files_in, lavapipe, oracle, read};
@@ -29,7 +30,7 @@ struct Outcome {
     options: Options,
     linked: Option<Linked>,
     diagnostics: Vec<Diagnostic>,
-    lines: Vec<String>,
+    listing: Listing,
 }
 
 fn link(linker: Linker, options: Options) -> Outcome {
@@ -37,9 +38,8 @@ fn link(linker: Linker, options: Options) -> Outcome {
         Ok(linked) => (linked.warnings().to_vec(), Some(linked)),
         Err(error) => (error.diagnostics, None),
     };
-    let style = dis::Options { no_indent: true, ..Default::default() };
-    let text = linked.as_ref().map(|linked| dis::disassemble(&linked.to_object("out"), style)).unwrap_or_default();
-    Outcome { linker, options, linked, diagnostics, lines: text.lines().map(String::from).collect() }
+    let listing = linked.as_ref().map(|linked| Listing::of(&linked.to_object("out"))).unwrap_or_default();
+    Outcome { linker, options, linked, diagnostics, listing }
 }
 
 fn run(folder: &Path, command: &str, expectations: &[String]) -> Result<(), Failed> {
@@ -64,20 +64,10 @@ fn run(folder: &Path, command: &str, expectations: &[String]) -> Result<(), Fail
     for part in expectations.split(|line| line == "fix") {
         let verdict = outcome.meets(part);
         let shown: Vec<_> = outcome.diagnostics.iter().map(|diagnostic| outcome.render(diagnostic)).collect();
-        verdict.map_err(|why| format!("{why}\n\n{}\n{}", shown.join("\n"), outcome.lines.join("\n")))?;
+        verdict.map_err(|why| format!("{why}\n\n{}\n{}", shown.join("\n"), outcome.listing.text()))?;
         outcome = outcome.fixed()?;
     }
     Ok(())
-}
-
-/// Whether `text` is `pattern`, in which `*` stands for anything.
-fn matches(pattern: &str, text: &str) -> bool {
-    match pattern.split_once('*') {
-        None => pattern == text,
-        Some((start, rest)) => text
-            .strip_prefix(start)
-            .is_some_and(|text| (0..=text.len()).any(|at| text.get(at..).is_some_and(|text| matches(rest, text)))),
-    }
 }
 
 impl Outcome {
@@ -98,11 +88,11 @@ impl Outcome {
         let linked = || self.linked.as_ref().ok_or("the link failed");
         match verb {
             "valid" => oracle::validate(linked()?.bytes(), rest).and_then(|()| self.is_settled(linked()?)),
-            "has" => require(self.count(rest) > 0),
-            "lacks" => require(self.count(rest) == 0),
-            "count" => rest
-                .split_once(' ')
-                .map_or(Err("no pattern".into()), |(count, pattern)| require(self.count(pattern).to_string() == count)),
+            "has" => require(self.listing.count(rest) > 0),
+            "lacks" => require(self.listing.count(rest) == 0),
+            "count" => rest.split_once(' ').map_or(Err("no pattern".into()), |(count, pattern)| {
+                require(self.listing.count(pattern).to_string() == count)
+            }),
             "runs" => {
                 let numbers: Vec<u32> = rest.split(' ').map(|number| number.parse().unwrap()).collect();
                 let result = lavapipe::run_compute(linked()?.bytes(), numbers.len(), &[]);
@@ -118,15 +108,6 @@ impl Outcome {
             }
             _ => Err("unknown expectation".into()),
         }
-    }
-
-    /// How often the lines of `pattern`, which ` / ` separates, follow each other in the result.
-    fn count(&self, pattern: &str) -> usize {
-        let patterns: Vec<_> = pattern.split(" / ").collect();
-        self.lines
-            .windows(patterns.len())
-            .filter(|lines| patterns.iter().zip(*lines).all(|(pattern, line)| matches(pattern, line)))
-            .count()
     }
 
     /// IDs are dense, and linking the result again changes nothing.
