@@ -1,7 +1,8 @@
 /** What the tests and the benchmark share: the built site on loopback, and the browser that opens it. */
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
+import { gzipSync } from "node:zlib";
 import sirv from "sirv";
 
 export const ROOT = join(import.meta.dirname, "../..");
@@ -37,3 +38,24 @@ function findChromium() {
 }
 
 export const launchOptions = { executablePath: findChromium(), args: ["--disable-quic"] };
+
+/** The gzipped size of everything that a first visit has asked for by the time that its result is on screen. */
+export async function bytesBeforeFirstResult(browser, site) {
+  const context = await browser.newContext();
+  const page = await context.newPage();
+  const requests = [];
+  context.on("request", (request) => requests.push(request));
+  await page.addInitScript(() => {
+    const note = () =>
+      document.querySelector("[data-link=ok]") && (window.shownAt ??= performance.timeOrigin + performance.now());
+    new MutationObserver(note).observe(document, { subtree: true, attributeFilter: ["data-link"] });
+  });
+  await page.goto(site.url);
+  const shownAt = await (await page.waitForFunction(() => window.shownAt)).jsonValue();
+  await page.waitForLoadState("networkidle");
+  const early = requests.filter((request) => request.timing().startTime <= shownAt);
+  const paths = new Set(early.map((request) => request.url().slice(site.url.length) || "index.html"));
+  await context.close();
+  if (![...paths].some((path) => path.endsWith(".wasm"))) throw new Error("the worker's requests were not seen");
+  return [...paths].reduce((sum, path) => sum + gzipSync(readFileSync(join(DIST, path))).length, 0);
+}

@@ -76,9 +76,12 @@ impl Link {
             _ if inst.is_type() && shapes.get(other_id) == shapes.get(id) => Some((1, other_id)),
             _ => (inst.op() == Op::TypeStruct && is_near(other)).then_some((2, other_id)),
         };
-        let mut found: Vec<_> = self.output.declarations().filter_map(distance).collect();
-        found.sort_unstable();
-        found.into_iter().take(MAX_LOOK_ALIKES).map(|(_, other)| other).collect()
+        let mut by_distance = [vec![], vec![], vec![]];
+        self.output
+            .declarations()
+            .filter_map(distance)
+            .for_each(|(distance, other): (usize, _)| by_distance[distance].push(other));
+        by_distance.into_iter().flatten().take(MAX_LOOK_ALIKES).collect()
     }
 
     /// Why two output IDs are two. `there` names the second.

@@ -176,6 +176,10 @@ impl Bench {
         }
     }
 
+    pub fn has_cpp_symbols(&self) -> bool {
+        self.files.values().flatten().any(|(_, subject)| subject.has_cpp_symbols())
+    }
+
     /// The latest link.
     pub fn current(&self) -> &Inspection {
         &self.current

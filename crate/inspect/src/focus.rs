@@ -3,7 +3,7 @@
 use crate::inspection::Link;
 use crate::rows::{header_word, spell, unreadable_at};
 use crate::search::users;
-use crate::subject::Subject;
+use crate::subject::{Subject, is_linkage};
 use crate::{Excerpt, Fate, InputId, Inspection, Spot, Style, Token, Word};
 use serde::Serialize;
 use spvld_spv::{HEADER_WORDS, Id, Inst, Section, edit, spirv::Op};
@@ -178,9 +178,7 @@ impl Inspection {
             _ if is_debug && self.options().strip_debug => "`--strip-debug` drops it.",
             Section::Capabilities | Section::Extensions => "The linked module does not need it.",
             Section::MemoryModel => "The linked module has one memory model, which covers this one.",
-            Section::Annotations if inst.word(2) == spvld_spv::spirv::Decoration::LinkageAttributes as u32 => {
-                "The linked module no longer imports or exports this symbol."
-            }
+            Section::Annotations if is_linkage(inst) => "The linked module no longer imports or exports this symbol.",
             Section::Names | Section::Annotations => "It went with its target.",
             _ if is_debug => "What it describes is gone.",
             _ => "No entry point or kept export reaches it. `--no-gc` keeps dead code.",

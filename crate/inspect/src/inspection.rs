@@ -127,11 +127,7 @@ impl Inspection {
     }
 
     pub(crate) fn all_symbols(&self) -> &[Symbol] {
-        self.symbols.get_or_init(|| {
-            let mut symbols = self.linker.symbols(&self.options);
-            symbols.sort_by_key(crate::symbols::urgency);
-            symbols
-        })
+        self.symbols.get_or_init(|| crate::symbols::by_urgency(self.linker.symbols(&self.options)))
     }
 }
 

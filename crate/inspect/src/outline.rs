@@ -1,7 +1,7 @@
 //! A module as a list of lines that fold by section, function and block.
 
 use crate::sections::{self, sectioned};
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 use spvld_spv::{HEADER_WORDS, Id, Inst, Module, dis, spirv::Op};
 use std::ops::Range;
@@ -74,8 +74,8 @@ pub(crate) struct Outline {
     pub entries: Vec<Entry>,
     /// Sorted by key.
     regions: Vec<Region>,
-    /// A label, its role, and the header of the construct. Sorted by label.
-    block_roles: Vec<(Id, BlockRole, Id)>,
+    /// By label: each of its roles, with the header of the construct.
+    block_roles: HashMap<Id, Vec<(BlockRole, Id)>>,
 }
 
 #[derive(Default)]
@@ -113,7 +113,9 @@ impl Builder {
     }
 
     fn construct(&mut self, roles: &[(Id, BlockRole)]) {
-        self.outline.block_roles.extend(roles.iter().map(|&(label, role)| (label, role, self.label)));
+        for &(label, role) in roles {
+            self.outline.block_roles.entry(label).or_default().push((role, self.label));
+        }
         self.merges.push(roles[1].0);
     }
 
@@ -171,7 +173,7 @@ impl Outline {
         }
         builder.close(0);
         dis::unreadable(module).for_each(|run| builder.push(run.offset, 0, Role::Unreadable));
-        builder.outline.block_roles.sort_by_key(|&(label, ..)| label);
+
         builder.outline
     }
 
@@ -180,8 +182,7 @@ impl Outline {
     }
 
     pub fn roles_of(&self, label: Id) -> impl Iterator<Item = (BlockRole, Id)> {
-        let rest = &self.block_roles[self.block_roles.partition_point(|&(other, ..)| other < label)..];
-        rest.iter().take_while(move |&&(other, ..)| other == label).map(|&(_, role, header)| (role, header))
+        self.block_roles.get(&label).into_iter().flatten().copied()
     }
 
     fn closed(&self, folding: &Folding) -> impl Iterator<Item = &Region> {

@@ -3,9 +3,10 @@
 use crate::InputId;
 use crate::inspection::Link;
 use crate::sections::{self, sectioned};
-use hashbrown::HashSet;
+use crate::subject::is_linkage;
+use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
-use spvld_spv::spirv::{Decoration, Op};
+use spvld_spv::spirv::Op;
 use spvld_spv::{At, Id, Inst, Section};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -28,8 +29,8 @@ pub(crate) struct Provenance {
     plain: HashSet<Vec<u32>>,
 }
 
-/// Each declaration of each input that has an output ID, sorted by that ID.
-pub(crate) struct Folds(Vec<(Id, InputId)>);
+/// The declarations of the inputs, by their output ID.
+pub(crate) type Folds = HashMap<Id, Vec<InputId>>;
 
 impl Link {
     /// The input and the word in it that an output instruction came from.
@@ -87,9 +88,7 @@ impl Link {
             _ if merges_by_words(inst) => self.provenance().plain.contains(inst.words),
             _ if inst.result().is_some() => inst.result().is_some_and(survives),
             _ if !output.contains(inst.op()) => false,
-            (Section::Annotations, _)
-                if inst.op() == Op::Decorate && inst.word(2) == Decoration::LinkageAttributes as u32 =>
-            {
+            (Section::Annotations, _) if is_linkage(inst) => {
                 self.linked.output_id(object, inst.word(1)).is_some_and(|id| output.linkage(id).is_some())
             }
             _ => module.uses(inst).all(|(_, id)| survives(id)) && !matches!(inst.op(), Op::Line | Op::NoLine),
@@ -98,19 +97,19 @@ impl Link {
 
     /// The input declarations that became output ID `id`, in input order. None for an ID inside a function.
     pub fn folded_into(&self, id: Id) -> impl ExactSizeIterator<Item = InputId> + Clone {
-        let Folds(all) = self.folds.get_or_init(|| self.fold());
-        let rest = &all[all.partition_point(|&(output, _)| output < id)..];
-        rest[..rest.partition_point(|&(output, _)| output == id)].iter().map(|&(_, input)| input)
+        self.folds.get_or_init(|| self.fold()).get(&id).map_or(&[][..], Vec::as_slice).iter().copied()
     }
 
     fn fold(&self) -> Folds {
-        let mut all = Vec::new();
+        let mut folds = Folds::new();
         for (object, input) in self.inputs.iter().enumerate() {
-            let ids = input.declarations().map(|(id, _)| id);
-            all.extend(ids.filter_map(|id| Some((self.linked.output_id(object, id)?, InputId { object, id }))));
+            for (id, _) in input.declarations() {
+                if let Some(output) = self.linked.output_id(object, id) {
+                    folds.entry(output).or_default().push(InputId { object, id });
+                }
+            }
         }
-        all.sort_by_key(|&(output, _)| output);
-        Folds(all)
+        folds
     }
 
     /// The input ID whose instruction defines output ID `id`.

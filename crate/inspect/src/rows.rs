@@ -238,7 +238,9 @@ fn words(line: &Line, inst: Inst, most: usize) -> Vec<Word> {
         }
     }
     // The text puts the result first.
-    words.sort_by_key(|word| word.offset);
+    if let Some(result) = inst.result_index().filter(|&index| index < words.len() && words[0].offset != inst.offset) {
+        words[..=result].rotate_left(1);
+    }
     words
 }
 

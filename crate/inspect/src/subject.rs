@@ -4,7 +4,10 @@ use crate::outline::Outline;
 use crate::search::Hits;
 use crate::wire::clipped;
 use spvld_spv::dis::{Line, Names};
-use spvld_spv::{Id, Inst, Module, Object, spirv::Op};
+use spvld_spv::{
+    Id, Inst, Module, Object,
+    spirv::{Decoration, Op},
+};
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
@@ -14,12 +17,23 @@ pub(crate) struct Subject {
     pub object: Arc<Object>,
     names: OnceCell<Names>,
     outline: OnceCell<Outline>,
+    has_cpp_symbols: OnceCell<bool>,
     pub last_search: RefCell<Hits>,
+}
+
+pub(crate) fn is_linkage(inst: Inst) -> bool {
+    inst.op() == Op::Decorate && inst.word(2) == Decoration::LinkageAttributes as u32
 }
 
 impl Subject {
     pub fn new(object: Arc<Object>) -> Self {
-        Self { object, names: OnceCell::new(), outline: OnceCell::new(), last_search: RefCell::default() }
+        Self {
+            object,
+            names: OnceCell::new(),
+            outline: OnceCell::new(),
+            has_cpp_symbols: OnceCell::new(),
+            last_search: RefCell::default(),
+        }
     }
 
     pub fn module(&self) -> &Module {
@@ -32,6 +46,11 @@ impl Subject {
 
     pub fn outline(&self) -> &Outline {
         self.outline.get_or_init(|| Outline::new(self.module()))
+    }
+
+    pub fn has_cpp_symbols(&self) -> bool {
+        let is_cpp = |inst| is_linkage(inst) && inst.string_bytes(3).starts_with(b"_Z");
+        *self.has_cpp_symbols.get_or_init(|| self.module().module_level().any(is_cpp))
     }
 
     /// As the rows call it.

@@ -30,13 +30,14 @@ pub struct SymbolRow {
     pub users: Vec<String>,
 }
 
-/// Sorts what needs attention first.
-pub(crate) fn urgency(symbol: &Symbol) -> u8 {
-    match symbol.state {
-        _ if is_fault(symbol) => 0,
-        SymbolState::Resolved | SymbolState::Undefined => 1,
-        _ => 2,
+/// Faults, then the symbols that tie objects together, then the rest.
+pub(crate) fn by_urgency(symbols: Vec<Symbol>) -> Vec<Symbol> {
+    let mut groups = [vec![], vec![], vec![]];
+    for symbol in symbols {
+        let is_shared = matches!(symbol.state, SymbolState::Resolved | SymbolState::Undefined);
+        groups[if is_fault(&symbol) { 0 } else { 2 - usize::from(is_shared) }].push(symbol);
     }
+    groups.into_iter().flatten().collect()
 }
 
 fn is_fault(symbol: &Symbol) -> bool {
@@ -66,8 +67,8 @@ impl Inspection {
     }
 
     pub(crate) fn symbol_row(&self, symbol: &Symbol, most_sites: usize) -> SymbolRow {
-        let mut definers: Vec<_> = symbol.sites.iter().filter(|site| site.linkage.defines()).collect();
-        definers.sort_by_key(|site| !site.wins);
+        let losers = symbol.sites.iter().filter(|site| site.linkage.defines() && !site.wins);
+        let definers: Vec<_> = symbol.sites.iter().filter(|site| site.wins).chain(losers).collect();
         let excerpt = |sites: &[&SymbolSite]| {
             Excerpt::window(sites, 0, most_sites, |site| InputId { object: site.object, id: site.id })
         };

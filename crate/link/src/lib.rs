@@ -2,6 +2,7 @@
 
 pub mod codes;
 mod compare;
+pub mod cpp;
 mod debug_info;
 mod emit;
 mod entry_points;

@@ -51,7 +51,8 @@ impl<'a> Rewriter<'a> {
     /// Adds an instruction, which diagnostics and views will trace to `cause`.
     pub fn add(&mut self, cause: Inst, op: Op, operands: &[u32]) {
         if operands.len() >= MAX_INSTRUCTION_WORDS {
-            let message = format!("Op{op:?} would be longer than {MAX_INSTRUCTION_WORDS} words");
+            let name = Inst { words: &[op as u32], offset: 0 }.name();
+            let message = format!("{name} would be longer than {MAX_INSTRUCTION_WORDS} words");
             return self.refuse(cause, Diagnostic::error(crate::codes::RESULT_TOO_LARGE, message));
         }
         self.record(cause);

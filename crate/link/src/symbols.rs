@@ -109,7 +109,7 @@ pub fn demangle(name: &[u8]) -> Option<String> {
     if let Some(path) = name.strip_prefix(b"_S") {
         return slang_path(str::from_utf8(path).ok()?);
     }
-    name.starts_with(b"_Z").then(|| cpp_demangle::Symbol::new(name).ok()?.demangle().ok()).flatten()
+    name.starts_with(b"_Z").then(|| crate::cpp::demangler()?(name)).flatten()
 }
 
 /// Slang starts a name with its length-prefixed module and scopes; an `R` marks one with `_NNx` escapes.

@@ -56,7 +56,7 @@ pub fn bare_name(name: &str) -> &str {
 }
 
 fn bare_symbol(name: &[u8]) -> String {
-    bare_name(&demangle(name).unwrap_or_else(|| String::from_utf8_lossy(name).into_owned())).to_lowercase()
+    bare_name(&demangle(name).unwrap_or_else(|| String::from_utf8_lossy(name).into_owned())).to_ascii_lowercase()
 }
 
 struct Hints<'a> {
@@ -71,8 +71,9 @@ impl<'a> Hints<'a> {
         let defined = table.symbols.iter().filter(|symbol| symbol.chosen.linkage.defines());
         let exports = defined.map(|symbol| (bare_symbol(symbol.name), symbol.chosen)).collect();
         let private = graph.nodes().filter(|node| node.kind == Kind::Function && table.linkage_of(node.id).is_none());
-        let named =
-            |node: NodeRef<'a>| Some((bare_name(&node.input.object().name_of(node.result())?).to_lowercase(), node));
+        let named = |node: NodeRef<'a>| {
+            Some((bare_name(&node.input.object().name_of(node.result())?).to_ascii_lowercase(), node))
+        };
         Self { graph, table, exports, unexported: private.filter_map(named).collect() }
     }
 

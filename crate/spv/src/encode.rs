@@ -12,7 +12,7 @@ pub fn header(version: Version, bound: u32) -> [u32; HEADER_WORDS] {
 /// # Panics
 /// If it would be longer than [`MAX_INSTRUCTION_WORDS`].
 pub fn push_inst(out: &mut Vec<u32>, op: spirv::Op, operands: &[u32]) {
-    assert!(operands.len() < MAX_INSTRUCTION_WORDS, "Op{op:?} is too long");
+    assert!(operands.len() < MAX_INSTRUCTION_WORDS, "opcode {} is too long", op as u32);
     out.push((operands.len() as u32 + 1) << 16 | op as u32);
     out.extend_from_slice(operands);
 }

@@ -1,6 +1,7 @@
-//! Where Rust touches its host: blobs and the clock.
+//! Where Rust touches its host: blobs, the clock and a demangler.
 
-use js_sys::{Array, Promise, Uint8Array};
+use js_sys::{Array, Function, Promise, Uint8Array};
+use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{Blob, Performance};
@@ -10,6 +11,22 @@ extern "C" {
     /// A global in windows, workers and Node alike.
     #[wasm_bindgen(thread_local_v2, js_name = performance)]
     static PERFORMANCE: Performance;
+}
+
+thread_local! {
+    static DEMANGLER: RefCell<Option<Function>> = const { RefCell::new(None) };
+}
+
+/// Sets what turns C++ symbol names into their source form in problems. Without it they stay mangled.
+#[wasm_bindgen]
+pub fn set_demangler(
+    #[wasm_bindgen(unchecked_param_type = "(name: string) => string | undefined")] demangle: Function,
+) {
+    DEMANGLER.set(Some(demangle));
+    spvld_link::cpp::set_demangler(|name| {
+        let name = JsValue::from_str(str::from_utf8(name).ok()?);
+        DEMANGLER.with_borrow(|demangle| demangle.as_ref()?.call1(&JsValue::NULL, &name).ok()?.as_string())
+    });
 }
 
 pub fn now() -> f64 {

@@ -75,6 +75,11 @@ impl Session {
         send_all(parts.map(|part| Opened { handle: part.handle, name: part.name, content: blob(&part.bytes) }))
     }
 
+    /// Whether a link of the files that are held would have use for `set_demangler`.
+    pub fn has_cpp_symbols(&self) -> bool {
+        self.bench.has_cpp_symbols()
+    }
+
     /// Links the first `linked` of `handles`, and forgets every file that is not among them.
     pub fn link(&mut self, handles: &[u32], linked: usize, flags: Vec<String>) -> Result<Ts<Summary>> {
         send(self.bench.link(handles, linked, &flags))

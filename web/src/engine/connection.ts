@@ -27,6 +27,11 @@ export class Connection {
       event.preventDefault();
       this.#onCrash(event.message || "it could not be loaded");
     });
+    // A worker that just ends raises no event, but its lock comes free.
+    if ("locks" in navigator) {
+      const name = crypto.randomUUID();
+      void this.#service.hold(name).then(() => navigator.locks.request(name, () => this.#onCrash("it ended")));
+    }
   }
 
   call<T>(request: (service: Remote<Service>) => Promise<T>): Promise<T> {

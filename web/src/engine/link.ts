@@ -87,7 +87,9 @@ export function startLinking(): void {
     if (isLinkQueued) return;
     isLinkQueued = true;
     enqueue("Linking", link).catch((error: Error) => {
-      if (!(error instanceof Interrupted)) halted.value = `The link could not run: ${error.message}`;
+      if (error instanceof Interrupted) return;
+      connection.close();
+      halted.value = `The link could not run: ${error.message}.`;
     });
   });
 }

@@ -20,6 +20,10 @@ function throttled(report: Report): Report {
 }
 
 const service = {
+  /** Takes a lock that lasts as long as this worker. */
+  hold: (name: string): Promise<void> =>
+    new Promise((held) => navigator.locks.request(name, () => new Promise(() => held()))),
+
   async open(files: File[], names: string[], report: Report): Promise<Opened[]> {
     const session = await ready;
     const progress = throttled(report);

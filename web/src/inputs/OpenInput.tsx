@@ -4,12 +4,20 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import type { ObjectSummary } from "#core";
 import { report, session, summary, whenAnswered } from "../engine/client";
 import { Listing } from "../listing/Listing";
+import { hasSettled } from "../shell/Slot";
 import { activeInput, workspace, type Input } from "../state/workspace";
 import { count, plural } from "../ui/format";
 import { lazy } from "../ui/lazy";
 import { showAsAssembly, wantsKeyboard } from "./intake";
 
-const Editor = lazy(() => import("../editor/Editor"));
+const PREVIEW_LETTERS = 4000;
+
+/** Stands where the editor will, which is fetched only after the first result. */
+function Preview({ text }: { input: Input; text: string }): JSX.Element {
+  return <pre class="editor preview">{text.slice(0, PREVIEW_LETTERS)}</pre>;
+}
+
+const LazyEditor = lazy(() => import("../editor/Editor"), Preview);
 
 /** Longer modules open as rows, which cost the page only what is in sight. */
 const MAX_OPENED_AS_TEXT = 20_000;
@@ -44,6 +52,7 @@ function Opened({ input }: { input: Input }): JSX.Element {
   );
 
   const text = typeof input.content === "string" ? input.content : fileText;
+  const Editor = hasSettled.value ? LazyEditor : Preview;
   const edit = (): void => {
     wantsKeyboard.value = input.key;
     setAskedFor(true);

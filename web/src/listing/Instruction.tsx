@@ -27,11 +27,11 @@ export function Tokens({ tokens, object, focusable }: TokensProps): JSX.Element 
           <>
             {index > 0 && " "}
             {id === undefined ? (
-              <span class={`token-${kind}`} title={field}>
+              <span class={`token-${kind}`} data-tip={field}>
                 {text}
               </span>
             ) : (
-              <Id class={classes("id", `token-${kind}`, id === selectedId && "echo")} title={field} onClick={pick}>
+              <Id class={classes("id", `token-${kind}`, id === selectedId && "echo")} data-tip={field} onClick={pick}>
                 {text}
               </Id>
             )}
@@ -48,7 +48,7 @@ export function Words({ words }: { words: Word[] }): JSX.Element {
   return (
     <span class="words">
       {words.map(({ hex, field, meaning, kind, offset }) => (
-        <span key={offset} class="word" title={`Word ${offset}: ${field}\n${meaning}`}>
+        <span key={offset} class="word" data-tip={`Word ${offset}: ${field}\n${meaning}`}>
           <span class={`token-${kind}`}>{hex}</span>
           <small class="clip">{field}</small>
         </span>

@@ -1,4 +1,5 @@
 import "./App.css";
+import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { linkState, summary } from "../engine/link";
 import { DropZone } from "../inputs/DropZone";
@@ -8,11 +9,11 @@ import { pane } from "../state/selection";
 import { inputs } from "../state/workspace";
 import { Segmented } from "../ui/controls";
 import { Splitter } from "../ui/Splitter";
+import { Tip } from "../ui/Tip";
 import { Notices, SaveWarning } from "./Notices";
 import { ResultPane } from "./ResultPane";
 import { StatusBar } from "./StatusBar";
 import { TopBar } from "./TopBar";
-import { computed } from "@preact/signals";
 
 const split = preference("split", 40);
 const objectCount = computed(() => summary.value?.linked ?? 0);
@@ -45,6 +46,7 @@ function Panes(): JSX.Element {
   return (
     <main class="column">
       <SaveWarning />
+      <Tip />
       <PaneSwitch />
       <div class="panes" data-pane={pane} style={{ "--split": `${split.value}%` }}>
         <InputsPane />

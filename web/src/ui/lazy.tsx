@@ -5,12 +5,13 @@ import { notify } from "../state/notices";
 /** A component that is fetched when it is first drawn, from a module's default export. */
 export function lazy<Props extends object = object>(
   load: () => Promise<{ default: ComponentType<Props> }>,
+  Meanwhile?: ComponentType<Props>,
 ): FunctionComponent<Props> {
   const loaded = signal<ComponentType<Props>>();
   let loading: Promise<unknown> | undefined;
   return (props) => {
     loading ??= load().then((module) => (loaded.value = module.default), offerReload);
-    const Component = loaded.value;
+    const Component = loaded.value ?? Meanwhile;
     return Component ? <Component {...props} /> : null;
   };
 }

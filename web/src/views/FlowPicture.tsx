@@ -12,6 +12,7 @@ import { FATES, flowOf, type Flow, type Lane, type Piece } from "./flow";
 const BAR = 22;
 /** Bars above and below, with ribbons between them. */
 const [ABOVE, BELOW] = [0, 86];
+const LABEL_ROOM = 46;
 const FATE_WORDS = { kept: "kept", merged: "merged into another copy", dropped: "dropped" };
 
 function laneColour({ first, last }: Lane): string {
@@ -53,10 +54,10 @@ export function FlowPicture({ layout }: { layout: Layout }): JSX.Element {
               <span
                 key={section}
                 style={{ left: `${x}px`, width: `${room}px` }}
-                title={`${title}: ${size(bytes)}`}
+                data-tip={`${title}: ${size(bytes)}`}
                 onClick={() => select({ offset })}
               >
-                <span class="clip">{room > 34 && title}</span>
+                <span class="clip">{room > Math.min(70, 6 * title.length) && title}</span>
                 <span class="muted figures">{room > 60 + 6 * title.length && size(bytes)}</span>
               </span>
             );
@@ -73,7 +74,7 @@ function LaneLabel({ lane }: { lane: Lane }): JSX.Element {
   return (
     <span
       style={{ left: `${x}px`, width: `${Math.max(width, 8)}px` }}
-      title={`${laneName(lane)}: ${size(bytes)}`}
+      data-tip={`${laneName(lane)}: ${size(bytes)}`}
       onClick={() => showInput(first)}
     >
       {isOne && <Badge object={first} />}
@@ -132,9 +133,8 @@ function Bars({
           fill={laneColour(ends[0].lane)}
           {...pointing(ends[0])}
           onClick={() => pickIn(ends[0])}
-        >
-          <title>{describe(ends[1])}</title>
-        </path>
+          data-tip={describe(ends[1])}
+        />
       ))}
       {flow.above.map((piece, index) => {
         const fill = {
@@ -156,9 +156,8 @@ function Bars({
             fill={fill}
             {...pointing(piece)}
             onClick={() => pickIn(piece)}
-          >
-            <title>{`${describe(piece)} ${flow.bands.length > 0 ? FATE_WORDS[piece.fate] : ""}`}</title>
-          </rect>
+            data-tip={`${describe(piece)} ${flow.bands.length > 0 ? FATE_WORDS[piece.fate] : ""}`}
+          />
         );
       })}
       {flow.below.map((piece, index) => (
@@ -173,14 +172,24 @@ function Bars({
           fill={laneColour(piece.lane)}
           {...pointing(piece)}
           onClick={() => pickIn(piece)}
-        >
-          <title>{describe(piece)}</title>
-        </rect>
+          data-tip={describe(piece)}
+        />
       ))}
+      {flow.bands[0] && flow.bands[0].x > LABEL_ROOM && (
+        <text class="output-name" x={flow.bands[0].x - 8} y={BELOW + BAR / 2}>
+          linked
+        </text>
+      )}
       {flow.added.map(({ section, x, width: length, bytes }) => (
-        <rect key={section} class="added" x={x} y={BELOW} width={Math.max(1, length)} height={BAR}>
-          <title>{`${layout.sections[section]!.title}: ${count(bytes)} bytes written by the link`}</title>
-        </rect>
+        <rect
+          key={section}
+          class="added"
+          x={x}
+          y={BELOW}
+          width={Math.max(1, length)}
+          height={BAR}
+          data-tip={`${layout.sections[section]!.title}: ${count(bytes)} bytes written by the link`}
+        />
       ))}
     </svg>
   );

@@ -72,7 +72,7 @@ impl Reflector<'_> {
         let mut all: Vec<String> =
             ACCESS.into_iter().filter(|&(kind, _)| has(kind)).map(|(_, name)| name.into()).collect();
         if resource.op() == Op::TypeImage && resource.word(8) != 0 {
-            all.push(EnumId::IMAGE_FORMAT.name_of(resource.word(8)).to_lowercase());
+            all.push(EnumId::IMAGE_FORMAT.name_of(resource.word(8)).to_ascii_lowercase());
         }
         let attachment = self.decoration(variable, Decoration::InputAttachmentIndex);
         all.extend(attachment.map(|index| format!("attachment {index}")));

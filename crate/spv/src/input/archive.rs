@@ -86,7 +86,7 @@ fn unpack(archive: &ZipSliceArchive<&[u8]>, entry: &ZipFileHeaderRecord) -> Resu
         }
         _ => return Err("the zip is compressed with another method than deflate; unpack it first"),
     };
-    if rawzip::crc32(&bytes) == entry.crc32() { Ok(bytes) } else { Err(DAMAGED) }
+    if crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC).checksum(&bytes) == entry.crc32() { Ok(bytes) } else { Err(DAMAGED) }
 }
 
 /// People attach `a.spv` with its disassembly as `a.spvasm` or `a.spv.txt`; that is one module, not two.

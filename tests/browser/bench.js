@@ -1,0 +1,161 @@
+/** Times the page in Chromium. Each argument is a folder of workloads, as `<shape>/NNNN.spv`. Prints Markdown. */
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { devNull } from "node:os";
+import { join } from "node:path";
+import { chromium } from "@playwright/test";
+import { bytesBeforeFirstResult, launchOptions, serve } from "./site.js";
+
+const RUNS = 3;
+const KEY_PRESSES = 20;
+const SHAPES = ["libraries", "fragments"];
+const SEARCHES = ["OpFunctionCall", "%100", "@40000", "f1"];
+
+const site = await serve();
+const browser = await chromium.launch(launchOptions);
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+const ms = (value) => `${Math.round(value)} ms`;
+const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+
+/** Runs in the page. `nextResult` gives the time from an event until the frame after its result is drawn. */
+function instrument() {
+  window.longestTask = 0;
+  new PerformanceObserver(
+    (tasks) => (window.longestTask = Math.max(window.longestTask, ...tasks.getEntries().map((task) => task.duration))),
+  ).observe({ type: "longtask" });
+  window.timeNext = (type) => {
+    window.nextResult = new Promise((resolve) => {
+      const watch = ({ timeStamp }) => {
+        const root = document.querySelector("#app");
+        const observer = new MutationObserver(() => {
+          if (root.dataset.link === "busy") return;
+          observer.disconnect();
+          requestAnimationFrame(() => setTimeout(() => resolve([performance.now() - timeStamp, root.dataset.link])));
+        });
+        observer.observe(root, { attributeFilter: ["data-link"] });
+      };
+      addEventListener(type, watch, { once: true, capture: true });
+    });
+  };
+}
+
+async function freshPage() {
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 }, serviceWorkers: "block" });
+  page.setDefaultTimeout(300_000);
+  await page.addInitScript(instrument);
+  await page.goto(site.url);
+  await page.locator(".cm-content").waitFor();
+  await page.waitForLoadState("networkidle");
+  return page;
+}
+
+async function timed(page, eventType, act) {
+  await page.evaluate((type) => window.timeNext(type), eventType);
+  await act();
+  const [time, outcome] = await page.evaluate(() => window.nextResult);
+  if (outcome !== "ok") throw new Error("the link failed");
+  return time;
+}
+
+/** Scrolls to the last row, searches, and opens every view. */
+async function explore(page) {
+  const list = page.getByRole("tabpanel").getByRole("listbox");
+  await list.hover();
+  for (let turns = 0; turns < 30; turns++) await page.mouse.wheel(0, 900);
+  await list.evaluate((element) => (element.scrollTop = element.scrollHeight));
+  await page.waitForFunction(() => {
+    const last = document.querySelector(".layout .row:last-child");
+    return last.ariaPosInSet === last.ariaSetSize;
+  });
+  for (const text of SEARCHES) {
+    await page.getByRole("searchbox", { name: "Search", exact: true }).fill(text);
+    await page.waitForTimeout(500);
+  }
+  for (const tab of await page.getByRole("tab").all()) {
+    await tab.click();
+    await page.waitForTimeout(1000);
+  }
+}
+
+function nativeTime(files) {
+  const started = performance.now();
+  execFileSync("spirv-link", [...files, "-o", devNull]);
+  return performance.now() - started;
+}
+
+async function measureWorkload(folder, shape, withPeer) {
+  const files = readdirSync(join(folder, shape))
+    .filter((name) => name.endsWith(".spv"))
+    .map((name) => join(folder, shape, name));
+  const [times, longest] = [[], []];
+  for (let run = 0; run < RUNS; run++) {
+    const page = await freshPage();
+    await page.evaluate(() => (window.longestTask = 0));
+    times.push(await timed(page, "change", () => page.setInputFiles("input[type=file]", files)));
+    await explore(page);
+    longest.push(await page.evaluate(() => window.longestTask));
+    await page.close();
+  }
+  const megabytes = (files.reduce((sum, file) => sum + statSync(file).size, 0) / 1e6).toFixed(1);
+  const peer = withPeer && median(Array.from({ length: RUNS }, () => nativeTime(files)));
+  const task = Math.max(...longest);
+  row(
+    shape,
+    files.length,
+    megabytes,
+    ms(median(times)),
+    peer ? `${ms(peer)}: ${(median(times) / peer).toFixed(2)}` : "",
+    task ? ms(task) : "under 50 ms",
+  );
+}
+
+/** A compute shader of 2,000 lines that ends with a constant to type into. */
+function longShader() {
+  const head = `OpCapability Shader\nOpMemoryModel Logical GLSL450\nOpEntryPoint GLCompute %main "main"\nOpExecutionMode %main LocalSize 1 1 1
+%void = OpTypeVoid\n%fn = OpTypeFunction %void\n%float = OpTypeFloat 32\n%v0 = OpConstant %float 1\n%main = OpFunction %void None %fn\n%top = OpLabel\n`;
+  const body = Array.from({ length: 1988 }, (_, index) => `%v${index + 1} = OpFAdd %float %v${index} %v0\n`);
+  return `${head}${body.join("")}OpReturn\nOpFunctionEnd`;
+}
+
+async function measureTyping() {
+  const page = await freshPage();
+  await timed(page, "change", () =>
+    page.setInputFiles("input[type=file]", {
+      name: "long.spvasm",
+      mimeType: "text/plain",
+      buffer: Buffer.from(longShader()),
+    }),
+  );
+  await page.locator(".cm-line", { hasText: "%v0 = OpConstant" }).click();
+  await page.keyboard.press("End");
+  const times = [];
+  for (let press = 0; press < KEY_PRESSES; press++) {
+    await page.waitForTimeout(250);
+    times.push(await timed(page, "keydown", () => page.keyboard.press(press % 2 ? "Backspace" : "5")));
+  }
+  await page.close();
+  return times;
+}
+
+row(
+  "Workload",
+  "Objects",
+  "MB",
+  "Picked to on screen",
+  "Native spirv-link: share of it (goal 0.25)",
+  "Longest main-thread task (goal 100 ms)",
+);
+row(...Array(6).fill("---"));
+for (const [index, folder] of process.argv.slice(2).entries()) {
+  for (const shape of SHAPES.filter((name) => existsSync(join(folder, name))))
+    await measureWorkload(folder, shape, index === 0 && shape === "libraries");
+}
+const typing = await measureTyping();
+console.log(
+  `\nKey press to updated views, 2,000 lines: median ${ms(median(typing))}, worst ${ms(Math.max(...typing))} (goal 50 ms)\n`,
+);
+console.log(
+  `Fetched before the first result: ${Math.round((await bytesBeforeFirstResult(browser, site)) / 1000)} KB gzipped (goal 500 KB)`,
+);
+await browser.close();
+site.close();

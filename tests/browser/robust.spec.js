@@ -1,0 +1,104 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { App, CHAIN, cli, expect, test } from "./helpers.js";
+import { bytesBeforeFirstResult, DIST, serve } from "./site.js";
+
+async function linkerOf(page) {
+  for (const worker of page.workers()) if ((await worker.evaluate(() => self.name)) === "linker") return worker;
+  throw new Error("no worker is called linker");
+}
+
+test("long work shows progress and can be cancelled", async ({ app, page }) => {
+  await app.pick(CHAIN);
+  // Stands in for a link that takes for ever.
+  await (await linkerOf(page)).evaluate(() => void (Blob.prototype.arrayBuffer = () => new Promise(() => {})));
+  await app.button("Rename main.spv").click();
+  await page.keyboard.type("first.spv\n");
+  await expect(page.getByRole("progressbar", { name: "Linking" })).toBeVisible();
+  await expect(app.root).toHaveAttribute("data-link", "busy");
+  await app.button("Cancel").click();
+  await app.settled("failed");
+  await app.button("Link again").click();
+  await app.settled();
+  expect((await app.download()).equals(cli("link", ...CHAIN, "-o", "-"))).toBe(true);
+});
+
+test("a crashed worker restarts with the inputs intact", async ({ page, site }) => {
+  const app = new App(page);
+  await app.open(site.url);
+  await app.pick(CHAIN);
+  const crashes = [
+    () =>
+      void setTimeout(() => {
+        throw new Error("a crash");
+      }),
+    () => void setTimeout(() => self.close()),
+  ];
+  for (const crash of crashes) {
+    await (await linkerOf(page)).evaluate(crash);
+    await expect(page.getByText("was restarted")).toBeVisible();
+    await app.settled();
+    expect((await app.download()).equals(cli("link", ...CHAIN, "-o", "-"))).toBe(true);
+    await app.button("Dismiss").click();
+  }
+});
+
+test("a worker that cannot start is given up on, with a reason", async ({ page, site }) => {
+  await page
+    .context()
+    .route("**/spvld_bg*.wasm", (route) => route.fulfill({ body: "no", contentType: "application/wasm" }));
+  await page.goto(site.url);
+  await expect(page.getByRole("alert")).toContainText("keeps stopping");
+  await page.context().unrouteAll();
+  await page.getByRole("button", { name: "Link again" }).click();
+  await new App(page).settled();
+});
+
+test("the content security policy allows nothing inline and no other site", async ({ app }) => {
+  const policy = await app.page.locator("meta[http-equiv=Content-Security-Policy]").getAttribute("content");
+  expect(policy).toContain("default-src 'none'");
+  const sources = policy.split(";").flatMap((directive) => directive.trim().split(" ").slice(1));
+  expect(new Set(sources)).toEqual(new Set(["'none'", "'self'", "'wasm-unsafe-eval'"]));
+  await expect(app.page.locator(".cm-scroller")).toHaveCSS("display", "flex");
+});
+
+test("at most 500 KB gzipped is fetched before the first result", async ({ browser, site }) => {
+  expect(await bytesBeforeFirstResult(browser, site)).toBeLessThanOrEqual(500_000);
+});
+
+test.describe("with its service worker", () => {
+  test.use({ serviceWorkers: "allow" });
+
+  const cached = (page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
+
+  test("it works offline after one visit", async ({ page }) => {
+    const site = await serve();
+    const app = new App(page);
+    await app.open(site.url);
+    await cached(page);
+    site.close();
+    await page.reload();
+    await app.settled();
+    await app.pick(CHAIN);
+    await app.show("Symbols");
+    await expect(app.rows.first()).toContainText("resolved");
+  });
+
+  test("a new release replaces the cached one", async ({ page }) => {
+    const next = {};
+    const site = await serve((path) => next[path]);
+    const app = new App(page);
+    await app.open(site.url);
+    await cached(page);
+    const built = (name) => readFileSync(join(DIST, name), "utf8");
+    next["/index.html"] = {
+      type: "text/html",
+      text: built("index.html").replace(/<title>.*</, "<title>The next release<"),
+    };
+    next["/sw.js"] = { type: "text/javascript", text: built("sw.js").replace(/(index\.html.,revision:.)/, "$1next") };
+    await page.reload();
+    await expect(page).toHaveTitle("The next release");
+    await app.settled();
+    site.close();
+  });
+});
