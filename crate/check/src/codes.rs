@@ -174,7 +174,7 @@ spvld_spv::codes! {
     "Add Flat, or remove the decoration.";
 
     BINDING = "binding",
-    "A descriptor that an entry point uses has no set or no binding.",
+    "A descriptor has no set or no binding.",
     "Decorate it DescriptorSet and Binding.";
 
     BLOCK = "block",

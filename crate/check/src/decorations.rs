@@ -16,11 +16,11 @@ const FIRST_UNRULED: u32 = 5600;
 pub fn check(c: &Context, report: &mut Report) {
     for inst in c.module.module_level() {
         match inst.op() {
-            Op::Decorate | Op::DecorateId | Op::DecorateString => report.run(|| on_id(c, inst)),
+            Op::Decorate | Op::DecorateId | Op::DecorateString => report.run_on(inst, || on_id(c, inst)),
             Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT => {
-                report.run(|| on_member(c, inst))
+                report.run_on(inst, || on_member(c, inst))
             }
-            Op::GroupDecorate | Op::GroupMemberDecorate => report.run(|| through_group(c, inst)),
+            Op::GroupDecorate | Op::GroupMemberDecorate => report.run_on(inst, || through_group(c, inst)),
             _ => {}
         }
     }

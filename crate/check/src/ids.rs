@@ -14,11 +14,17 @@ pub fn check(c: &Context, report: &mut Report) {
         if announces(&inst) {
             announced.insert(inst.word(1));
         }
+        let mut is_early = false;
         let result = inst.result_index().map(|index| inst.offset + index);
         c.module.for_each_id(inst.range(), |word| match c.module.def_offset(words[word]) {
             None => has_undefined = true,
             Some(def) if def < inst.offset || Some(word) == result => {}
-            Some(def) => report.run(|| forward_reference(c, inst, word, c.module.inst_at(def), &announced)),
+            // An instruction that was moved up is early for all of its operands.
+            Some(_) if is_early => {}
+            Some(def) => {
+                let rule = || forward_reference(c, inst, word, c.module.inst_at(def), &announced);
+                is_early = !report.passes(|report| report.run(rule));
+            }
         });
     }
     if let Some(ty) = c.types.cycle.filter(|_| c.options.is_link_input) {

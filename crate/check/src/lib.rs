@@ -69,8 +69,8 @@ fn run(c: &Context, report: &mut Report) {
     if !is_well_formed || !has_capabilities && !c.features.has_base() {
         return;
     }
-    let is_decorated = report.passes(|report| decorations::check(c, report));
     let is_declared = report.passes(|report| declarations::check(c, report));
+    let is_decorated = report.passes(|report| decorations::check(c, report));
     let is_typed = report.passes(|report| operations::check(c, report));
     flow::check(c, report);
     let has_entry_points = report.passes(|report| entry::check_declarations(c, report));

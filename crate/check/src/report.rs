@@ -1,8 +1,8 @@
 //! Collects what the rules find, so that one slip gives one message.
 
 use crate::codes;
-use hashbrown::HashMap;
-use spvld_spv::{At, Code, Diagnostic, Id, IdMap, Inst, Object, Place, limits};
+use hashbrown::{HashMap, HashSet};
+use spvld_spv::{At, Code, Diagnostic, Id, IdMap, Inst, Object, Place, limits, spirv::Op};
 
 /// What a rule returns: it stops at the first thing wrong.
 pub type Checked<T = ()> = Result<T, Box<Diagnostic>>;
@@ -64,6 +64,7 @@ pub struct Report<'a> {
     by_cause: HashMap<(&'static str, Cause), usize>,
     /// The results of faulty instructions. Nothing is concluded from them.
     suspects: IdMap<bool>,
+    faulty_functions: HashSet<Id>,
     raised: usize,
 }
 
@@ -75,7 +76,7 @@ enum Cause {
 
 impl<'a> Report<'a> {
     pub fn new(object: &'a Object) -> Self {
-        Self { object, found: Vec::new(), by_cause: HashMap::new(), suspects: IdMap::default(), raised: 0 }
+        Self { object, found: Vec::new(), by_cause: HashMap::new(), suspects: IdMap::default(), faulty_functions: HashSet::new(), raised: 0 }
     }
 
     /// Runs a group of rules, and says whether they found nothing.
@@ -83,6 +84,10 @@ impl<'a> Report<'a> {
         let before = self.raised;
         rules(self);
         self.raised == before && !self.is_full()
+    }
+
+    pub fn has_fault_in(&self, function: Id) -> bool {
+        self.faulty_functions.contains(&function)
     }
 
     pub fn is_full(&self) -> bool {
@@ -120,7 +125,7 @@ impl<'a> Report<'a> {
     fn inherits_fault(&mut self, inst: Inst) -> bool {
         let mut uses = self.object.module.uses(inst);
         let first = uses.find(|&(_, id)| self.suspects.get(id));
-        if first.is_some_and(|(index, _)| index == 1 || inst.is_type()) {
+        if first.is_some_and(|(index, _)| index == 1 || inst.is_type() || inst.op() == Op::Function) {
             self.suspect(inst);
         }
         first.is_some()
@@ -131,6 +136,7 @@ impl<'a> Report<'a> {
     pub fn add(&mut self, diagnostic: Diagnostic) {
         self.raised += 1;
         let module = &self.object.module;
+        self.faulty_functions.extend(module.function_containing(word_of(&diagnostic)).map(|function| function.id));
         let is_cured_by_a_line = [codes::MISSING_CAPABILITY, codes::MISSING_EXTENSION].contains(&diagnostic.code);
         let cure = diagnostic.fix.as_ref().map(|fix| &fix.title).or(diagnostic.notes.last());
         let cause = match word_of(&diagnostic) {

@@ -151,8 +151,10 @@ pub fn capabilities(c: &Context, entry: &Entry, kind: &str, word: usize) -> Chec
 pub fn missing_capability(c: &Context, any_of: &[u32], subject: &str, word: usize) -> Box<Diagnostic> {
     let names: Vec<_> = any_of.iter().map(|&capability| EnumId::CAPABILITY.name_of(capability)).collect();
     let error = error!(MISSING_CAPABILITY, word, "{subject} needs the capability {}", names.join(" or "));
-    let is_foreign = |name: &&&str| **name == if c.has(Capability::Kernel) { "Shader" } else { "Kernel" };
-    match names.iter().find(|name| !is_foreign(name)) {
+    let is_for_kernels = |capability: &u32| NOT_IN_VULKAN.iter().any(|&known| known as u32 == *capability);
+    let suited = any_of.iter().find(|it| is_for_kernels(it) == c.has(Capability::Kernel));
+    let suited = suited.or(any_of.first().filter(|_| c.has(Capability::Kernel) && names != ["Shader"] || !c.features.has_base()));
+    match suited.map(|&capability| EnumId::CAPABILITY.name_of(capability)) {
         Some(name) => c.offer_line(*error, Op::Capability, &format!("OpCapability {name}")),
         None => error,
     }

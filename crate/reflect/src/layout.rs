@@ -5,7 +5,7 @@ use spvld_spv::spirv::Op;
 use spvld_spv::{Id, Inst};
 
 /// Which of Vulkan's three alignments applies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Rules {
     /// With `scalarBlockLayout`.
     Scalar,

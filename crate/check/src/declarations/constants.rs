@@ -66,7 +66,7 @@ fn constituents_are_constant(c: &Context, inst: Inst) -> Checked {
             return Err(c.wrong_kind(inst, index, "a constant"));
         }
         ensure!(
-            inst.op() != ConstantComposite || !def.name().starts_with("OpSpec"), CONSTANT, inst.offset + index,
+            inst.name().starts_with("OpSpec") || !def.name().starts_with("OpSpec"), CONSTANT, inst.offset + index,
             "{} is a specialization constant, so what holds it must be one too", c.label(id);
             "use OpSpecConstantComposite"
         );

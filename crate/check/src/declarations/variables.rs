@@ -124,7 +124,7 @@ fn vulkan_type(c: &Context, inst: Inst, ty: &Ty, storage: StorageClass) -> Check
     let is_open = |id: &u32| c.def(*id).op() == TypeRuntimeArray;
     let ends_open = ty.op == TypeRuntimeArray || ty.op == TypeStruct && ty.inst.tail(2).last().is_some_and(is_open);
     ensure!(
-        !ends_open || matches!(storage, StorageBuffer | Uniform | UniformConstant | ShaderRecordBufferKHR),
+        !ends_open || matches!(storage, StorageBuffer | Uniform | UniformConstant),
         RUNTIME_ARRAY, inst.offset,
         "{}, so it cannot hold a runtime array", subject();
         "give the array a length, or use a storage buffer"

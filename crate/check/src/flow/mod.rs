@@ -20,6 +20,9 @@ pub fn check(c: &Context, report: &mut Report) {
     let is_structured = c.has(Capability::Shader);
     let mut block_of = c.module.id_map();
     for function in c.functions() {
+        if report.has_fault_in(function.id) {
+            continue;
+        }
         report.run(|| {
             let blocks = Blocks::new(c, function, &mut block_of)?;
             let branches = blocks.graph(false);

@@ -238,7 +238,7 @@ impl Structure<'_, '_> {
             "declare the loop there, with `OpLoopMerge %merge %continue None`"
         );
         ensure!(
-            inside.header == header && inside.entry == target, STRUCTURED_FLOW, at,
+            inside.header == header && inside.entry == target && (target != header || from == header), STRUCTURED_FLOW, at,
             "{} branches back to {} from outside that loop's continue construct", self.name(from), self.name(header);
             "branch to the continue target, {}", self.name(target)
         );

@@ -17,7 +17,7 @@ pub fn function(c: &Context, span: FunctionSpan) -> Checked {
     let (mut count, wanted) = (0, signature.tail(3).len());
     let mut head = c.body(span).take_while(|inst| inst.op() != Op::Label);
     for parameter in head.clone().filter(|inst| inst.op() == Op::FunctionParameter) {
-        if let Some(wanted) = c.types.get(signature.word(3 + count)) {
+        if let Some(wanted) = c.types.get(parameter.word(1)).and(c.types.get(signature.word(3 + count))) {
             result_is(c, parameter, wanted, "the function's type has")?;
         }
         count += 1;

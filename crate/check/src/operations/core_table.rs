@@ -95,7 +95,7 @@ signatures! {
     | ImageDrefGather | ImageSparseDrefGather => [NONE, SAMPLED, FLOATS, F32],
     ImageGather | ImageSparseGather => [NONE, SAMPLED, FLOATS, I32],
     ImageFetch | ImageSparseFetch | ImageRead | ImageSparseRead => [NONE, IMAGE, INTS],
-    ImageWrite => [NONE, IMAGE, INTS, NUMBERS],
+    ImageWrite => [NONE, IMAGE, NUMBERS, NUMBERS],
     ImageQueryFormat | ImageQueryOrder | ImageQueryLevels | ImageQuerySamples => [INT, IMAGE],
     ImageQuerySizeLod => [INTS, IMAGE, I32],
     ImageQuerySize => [INTS, IMAGE],

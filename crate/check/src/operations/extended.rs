@@ -74,6 +74,10 @@ pub fn check(c: &Context, inst: Inst) -> Checked {
             let numbers = if inst.word(4) < FIRST_OPENCL_INTEGER_FUNCTION { FLOATS } else { INTS };
             signature::check(c, it, opencl(c.name_of(inst)).unwrap_or(&[numbers, RESULT, RESULT, RESULT]))
         }
+        "NonSemantic.DebugPrintf" if inst.words.len() > 5 => {
+            signature::check_word(c, it, 1, handle(Op::TypeVoid))?;
+            c.def_at(inst, 5, Op::String, "an OpString").map(drop)
+        }
         _ if set.is_debug_info() => debug_info::check(c, it, set),
         _ => Ok(()),
     }

@@ -55,6 +55,8 @@ pub fn store(c: &Context, inst: Inst) -> Checked {
 
 pub fn copy(c: &Context, it: Operation) -> Checked {
     let (target, source) = (pointer_at(c, it.inst, 1)?, pointer_at(c, it.inst, 2)?);
+    let at = if it.op == Op::CopyMemorySized { 4 } else { 3 };
+    access_operands(c, it.inst, at, target, Access::empty())?;
     match (c.types.pointee(target), c.types.pointee(source)) {
         _ if it.op == Op::CopyMemorySized => signature::check_word(c, it, 3, INT),
         (Some(to), Some(from)) if to != from => {

@@ -4,6 +4,7 @@ mod arithmetic;
 mod atomics;
 mod calls;
 pub mod composites;
+mod cooperative;
 mod core_table;
 mod debug_info;
 mod extended;
@@ -57,7 +58,7 @@ pub fn check(c: &Context, report: &mut Report) {
             report.run_on(inst, || match inst.op() {
                 Return | ReturnValue => calls::returns(c, inst, function),
                 Variable | UntypedVariableKHR => variables::check(c, inst, true),
-                FunctionParameter => Ok(()),
+                FunctionParameter => c.type_at(inst, 1).map(drop),
                 _ => check_one(c, inst).and_then(|()| small_types::uses(c, inst, small)),
             });
         }
@@ -92,7 +93,7 @@ fn dispatch(c: &Context, it: Operation) -> Checked {
         FunctionCall => calls::call(c, inst),
         Line => c.def_at(inst, 1, String, "an OpString").map(drop),
         Phi => phi(c, inst),
-        _ if c.types.has_exotic && involves_exotic_type(c, inst) => Ok(()),
+        _ if c.types.has_exotic && involves_exotic_type(c, inst) => cooperative::check(c, it),
         _ => {
             core_table::signature(it.op).map_or(Ok(()), |wants| signature::check(c, it, wants))?;
             beyond_signature(c, it)
@@ -120,6 +121,9 @@ fn beyond_signature(c: &Context, it: Operation) -> Checked {
         Select => arithmetic::select(c, it),
         ArrayLength => memory::array_length(c, inst),
         ConvertPtrToU | ConvertUToPtr | PtrEqual | PtrNotEqual | PtrDiff => pointers::operation(c, it),
+        PtrCastToGeneric | GenericCastToPtr | GenericCastToPtrExplicit => pointers::generic_cast(c, it),
+        TraceRayKHR | ExecuteCallableKHR | EmitMeshTasksEXT => pointers::payload(c, it),
+        ReadClockKHR => scopes::clock(c, it),
         ImageTexelPointer => images::texel_pointer(c, it),
         _ => match inst.spec().map_or("", |spec| spec.class) {
             "Image" if u32::from(inst.opcode()) < FIRST_EXTENSION_OPCODE => images::check(c, it),

@@ -44,16 +44,12 @@ pub fn may_vary(c: &Context, inst: Inst, ty: &Ty) -> Checked {
 }
 
 pub fn may_be_held(c: &Context, variable: Inst, ty: &Ty) -> Checked {
-    let ty = if ty.is_array() && ty.holds(holds::LOGICAL_POINTER) { c.types.without_array(ty) } else { ty };
+    if !(ty.holds(holds::LOGICAL_POINTER) && c.is_logical()) {
+        return Ok(());
+    }
     may_vary(c, variable, ty)?;
-    ensure!(
-        !is_logical(c, ty) || matches!(storage_of(variable), Some(Function | Private)),
-        LOGICAL_POINTER,
-        variable.offset + 3,
-        "{} holds a logical pointer, so it must be Function or Private",
-        c.label(variable.word(2))
-    );
-    Ok(())
+    ensure!(matches!(storage_of(variable), Some(Function | Private)), LOGICAL_POINTER, variable.offset + 3, "{} holds a logical pointer, so it must be Function or Private", c.label(variable.word(2)));
+    c.need(&[Capability::VariablePointersStorageBuffer], variable.offset, format_args!("a variable with a pointer"))
 }
 
 /// The operation needs the bits of a value of type `ty`.
@@ -103,4 +99,25 @@ pub fn operation(c: &Context, it: Operation) -> Checked {
         c.type_name(integer)
     );
     Ok(())
+}
+
+pub fn generic_cast(c: &Context, it: Operation) -> Checked {
+    let (to, from) = (c.type_at(it.inst, 1)?, c.value_at(it.inst, it.first)?);
+    let (generic, specific) = if it.op == Op::PtrCastToGeneric { (to, from) } else { (from, to) };
+    let has_classes = generic.storage() == Some(Generic) && matches!(specific.storage(), Some(Workgroup | CrossWorkgroup | Function | CodeSectionINTEL | DeviceOnlyALTERA | HostOnlyALTERA));
+    let keeps_type = c.types.pointee(to).zip(c.types.pointee(from)).is_none_or(|(to, from)| to == from);
+    ensure!(has_classes && keeps_type, OPERAND_TYPE, it.inst.offset + it.first, "{} cannot turn {} into {}", it.name(c), c.type_name(from), c.type_name(to); "it keeps the pointee, and casts between Generic and Workgroup, CrossWorkgroup or Function");
+    Ok(())
+}
+
+/// The variable, if any, that the last operand hands to another stage.
+pub fn payload(c: &Context, it: Operation) -> Checked {
+    let (index, classes, wanted) = match it.op {
+        Op::TraceRayKHR => (11, [RayPayloadKHR, IncomingRayPayloadKHR], "a ray payload variable"),
+        Op::ExecuteCallableKHR => (2, [CallableDataKHR, IncomingCallableDataKHR], "a callable data variable"),
+        _ => (4, [TaskPayloadWorkgroupEXT; 2], "a task payload variable"),
+    };
+    let is_payload = |def: Inst| def.is_variable() && storage_of(def).is_some_and(|class| classes.contains(&class));
+    let fits = it.inst.words.get(index).is_none_or(|&id| is_payload(c.def(id)));
+    if fits { Ok(()) } else { Err(c.wrong_kind(it.inst, index, wanted)) }
 }

@@ -132,8 +132,15 @@ pub fn suits_stage(c: &Context, entry: EntryPoint, modes: &Modes, part: &IoPart)
         FragDepth if !modes.has_any(entry, &[ExecutionMode::DepthReplacing]) => {
             "it needs the execution mode DepthReplacing".into()
         }
-        _ if is_mesh && is_per_primitive && !part.io.has(Decoration::PerPrimitiveEXT) => {
+        _ if is_mesh && is_per_primitive && part.member.is_none() && !part.io.has(Decoration::PerPrimitiveEXT) => {
             "decorate it PerPrimitiveEXT".into()
+        }
+        PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT => {
+            let length = c.types.held_by(variable).and_then(|ty| part_count(c, ty));
+            match modes.get(entry, ExecutionMode::OutputPrimitivesEXT).map(|mode| mode.word(3)).zip(length) {
+                Some((count, length)) if u64::from(count) != length => format!("it needs {count} elements, as OutputPrimitivesEXT says"),
+                _ => return Ok(()),
+            }
         }
         Layer | ViewportIndex if stages::VERTEX.or(stages::EVALUATION).contains(entry.model()) => {
             let core = if builtin == Layer { Capability::ShaderLayer } else { Capability::ShaderViewportIndex };

@@ -11,7 +11,7 @@ use spvld_spv::spirv::{Decoration, Op, StorageClass, StorageClass::*};
 use spvld_spv::{Id, Inst, Version};
 
 /// A type as it lies in memory. Of its offset, only the place within 16 bytes matters.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Placed {
     ty: Id,
     rules: Rules,
@@ -23,7 +23,7 @@ pub struct Layouts<'c, 'a> {
     c: &'c Context<'a>,
     /// Vectors need only their scalar's alignment, as from Vulkan 1.1.
     is_relaxed: bool,
-    seen: HashSet<(Id, u8, u32, Option<u32>, Option<bool>)>,
+    seen: HashSet<Placed>,
     pending: Vec<Placed>,
 }
 
@@ -67,8 +67,7 @@ impl<'c, 'a> Layouts<'c, 'a> {
         };
         self.pending = vec![Placed { ty: ty.id, rules, phase: 0, matrix: MatrixLayout::default() }];
         while let Some(it) = self.pending.pop() {
-            let key = (it.ty, it.rules as u8, it.phase, it.matrix.stride, it.matrix.row_major);
-            let checked = match self.c.types.get(it.ty).filter(|ty| ty.lanes == 0 && self.seen.insert(key)) {
+            let checked = match self.c.types.get(it.ty).filter(|ty| ty.lanes == 0 && self.seen.insert(it)) {
                 Some(ty) if ty.op == Op::TypeStruct && self.c.spend(ty.inst.words.len()) => self.structure(ty, it),
                 Some(ty) if ty.is_array() && self.c.spend(1) => self.array(ty, it),
                 _ => Ok(()),
@@ -81,8 +80,15 @@ impl<'c, 'a> Layouts<'c, 'a> {
     }
 
     fn alignment(&self, ty: Id, matrix: MatrixLayout, rules: Rules) -> u32 {
-        let is_relaxed = self.is_relaxed && self.c.def(ty).op() == Op::TypeVector;
-        self.c.reflection().alignment(ty, matrix, if is_relaxed { Rules::Scalar } else { rules })
+        let (types, op) = (self.c.reflection(), |ty| self.c.def(ty).op());
+        let scalar = types.alignment(ty, matrix, Rules::Scalar);
+        match rules {
+            _ if self.is_relaxed && op(ty) == Op::TypeVector => scalar,
+            // A struct's own members are each held to their place in memory, which is what its alignment is for.
+            Rules::Base if self.is_relaxed && op(types.innermost(ty)) == Op::TypeStruct => scalar,
+            Rules::Extended if self.is_relaxed && op(types.innermost(ty)) == Op::TypeStruct => scalar.max(16),
+            _ => types.alignment(ty, matrix, rules),
+        }
     }
 
     /// An array whose length can be specialized has no size yet.
@@ -109,8 +115,10 @@ impl<'c, 'a> Layouts<'c, 'a> {
                 "{} is at offset {offset}, inside {}, which ends at {free}", name(), c.member_label(ty.id, previous);
                 "{}", cure(it.rules, "raise its Offset")
             );
+            let op = c.def(member.ty).op();
+            let has_columns = op == Op::TypeMatrix && member.matrix.row_major != Some(true);
             let is_padded =
-                it.rules != Rules::Scalar && matches!(c.def(member.ty).op(), Op::TypeArray | Op::TypeStruct);
+                it.rules != Rules::Scalar && (has_columns || matches!(op, Op::TypeArray | Op::TypeStruct));
             let padding = if is_padded { self.alignment(member.ty, member.matrix, it.rules) } else { 1 };
             let end = self.size(member.ty, member.matrix).saturating_add(offset.into());
             (free, previous) = (end.checked_next_multiple_of(padding.into()).unwrap_or(end), member.index);
@@ -151,7 +159,7 @@ impl<'c, 'a> Layouts<'c, 'a> {
         }
         let alignment = self.alignment(member.ty, member.matrix, it.rules);
         ensure!(
-            offset % alignment == 0, EXPLICIT_LAYOUT, word,
+            offset % alignment == 0 && it.phase % alignment == 0, EXPLICIT_LAYOUT, word,
             "{} is at offset {offset}, but {} aligns to {alignment}", name(), c.object.type_name(member.ty);
             "{}", cure(it.rules, "round its Offset up")
         );

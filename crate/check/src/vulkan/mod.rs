@@ -19,6 +19,7 @@ pub fn check_memory(c: &Context, report: &mut Report) {
     for inst in c.module.insts() {
         if inst.is_variable() {
             report.run(|| resources::is_block(c, inst).and_then(|()| layouts.variable(inst)));
+ report.run(|| resources::is_bound(c, inst));
         } else if is_physical && let Some(ty) = inst.result_type().and_then(|ty| c.types.get(ty)) {
             report.run(|| layouts.physical_pointer(inst, ty));
         }
@@ -48,8 +49,7 @@ pub fn check_entry(c: &Context, entry: EntryPoint, used: &[Inst], modes: &Modes,
             locations::check(c, entry, variable, &parts, &mut taken)
         });
     }
-    report.run(|| resources::one_push_constant(c, entry, used));
-    used.iter().for_each(|&variable| report.run(|| resources::is_bound(c, variable)));
+    report.run(|| resources::are_single(c, entry, used));
 }
 
 /// If `inst` applies the decoration `kind`: its argument, and the type of the member, variable or constant.

@@ -27,9 +27,7 @@ pub fn is_block(c: &Context, variable: Inst) -> Checked {
 
 pub fn is_bound(c: &Context, variable: Inst) -> Checked {
     let id = variable.word(2);
-    if !matches!(storage_of(variable), Some(Uniform | StorageBuffer | UniformConstant))
-        || !c.spend(c.module.annotations_of(id).len())
-    {
+    if !matches!(storage_of(variable), Some(Uniform | StorageBuffer | UniformConstant)) {
         return Ok(());
     }
     let lacks = |kind| c.module.decoration(id, kind).is_none();
@@ -42,16 +40,17 @@ pub fn is_bound(c: &Context, variable: Inst) -> Checked {
     )
 }
 
-pub fn one_push_constant(c: &Context, entry: EntryPoint, used: &[Inst]) -> Checked {
-    let mut blocks = used.iter().filter(|&&variable| storage_of(variable) == Some(PushConstant));
-    let (Some(first), Some(second)) = (blocks.next(), blocks.next()) else { return Ok(()) };
-    if c.has(Capability::PushConstantBanksNV) {
-        return Ok(());
+/// An entry point has one variable of some storage classes at most.
+pub fn are_single(c: &Context, entry: EntryPoint, used: &[Inst]) -> Checked {
+    let listed = || entry.interface().iter().map(|&id| c.def(id));
+    let has_banks = c.has(Capability::PushConstantBanksNV);
+    for storage in [PushConstant, IncomingRayPayloadKHR, HitAttributeKHR, IncomingCallableDataKHR] {
+        let mut all = used.iter().copied().chain(listed()).filter(|&it| storage_of(it) == Some(storage));
+        let Some(first) = all.next().filter(|_| !(has_banks && storage == PushConstant)) else { continue };
+        if let Some(second) = all.find(|variable| variable.offset != first.offset) {
+            let error = error!(INTERFACE, second.offset, "{} has two {} variables, {} and {}", title(entry), storage_name(storage as u32), c.label(first.word(2)), c.label(second.word(2)); "make them members of one struct");
+            return Err(error.also(first.offset, "the first"));
+        }
     }
-    let error = error!(
-        INTERFACE, second.offset,
-        "{} uses two push constant blocks, {} and {}", title(entry), c.label(first.word(2)), c.label(second.word(2));
-        "make them members of one block"
-    );
-    Err(error.also(first.offset, "the first"))
+    Ok(())
 }
