@@ -7,7 +7,7 @@ use crate::header::Models;
 use crate::report::{Report, listed};
 use crate::signatures::Bridge;
 use crate::unit::Kind;
-use spvld_spv::limits::MAX_INTERFACE_VARIABLES;
+use spvld_spv::limits::{MAX_INTERFACE_VARIABLES, MAX_REACH_STEPS};
 use spvld_spv::spirv::StorageClass;
 use spvld_spv::{Diagnostic, Version};
 
@@ -49,7 +49,7 @@ pub fn add_reached(
     let matters = |node: NodeRef| {
         node.kind == Kind::Variable && (version >= Version::V1_4 || node.inst().word(3) != StorageClass::Private as u32)
     };
-    let mut total = 0;
+    let (mut total, mut steps) = (0, 0);
     for (batch, lists) in roots.chunks(64).zip(variables.chunks_mut(64)) {
         let mut order = Vec::new();
         batch.iter().for_each(|&root| walker.search(root, &mut order));
@@ -70,6 +70,12 @@ pub fn add_reached(
         if total > MAX_INTERFACE_VARIABLES {
             let message =
                 format!("the entry points reach more than {MAX_INTERFACE_VARIABLES} variables, counted for each");
+            return report.push(Diagnostic::error(spvld_spv::codes::LIMIT, message));
+        }
+        steps += order.iter().map(|&node| 1 + graph.node(node).refs.len()).sum::<usize>();
+        if steps > MAX_REACH_STEPS {
+            let message =
+                format!("too many entry points share too much code: following them takes over {MAX_REACH_STEPS} steps");
             return report.push(Diagnostic::error(spvld_spv::codes::LIMIT, message));
         }
     }

@@ -48,6 +48,15 @@ fn a_file_that_should_be_a_module_is_never_passed_over() {
 }
 
 #[test]
+fn a_folder_is_read_like_a_zip() {
+    let (binary, note) = (form("expected.spv"), form("markdown-fence.txt"));
+    let source = b"#include <a.h>\nvoid f() {\n  OpLoad(x);\n  int a = b\n    % 3;\n}";
+    let files = [("d/a.spv", &binary[..]), ("d/README.md", &note), ("d/.git/b.spv", &binary), ("d/emit.cpp", source)];
+    assert_eq!(input::read_folder(&files).iter().map(|object| &*object.name).collect::<Vec<_>>(), ["d/a.spv"]);
+    assert!(input::read_folder(&files[2..]).is_empty());
+}
+
+#[test]
 fn a_useless_zip_says_why() {
     let sound = zip(&[("a.spv", &form("expected.spv"))]);
     let mut flipped = sound.clone();

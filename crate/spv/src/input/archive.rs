@@ -1,7 +1,7 @@
-//! The modules in a zip, among its folders, notes and sources.
+//! The modules in a zip or a folder, among its notes and sources.
 
 use super::{gather, read_file, refusal};
-use crate::{Object, codes, limits};
+use crate::{Object, codes, limits, spirv::Op};
 use hashbrown::HashSet;
 use rawzip::{CompressionMethod, ZipArchive, ZipFileHeaderRecord, ZipSliceArchive};
 
@@ -12,6 +12,24 @@ pub(super) fn read(name: &str, bytes: &[u8]) -> Vec<Object> {
         object.name = if object.name.is_empty() { name.into() } else { format!("{name}/{}", object.name) };
     }
     objects
+}
+
+/// The modules among the files of a folder, chosen as in a zip and named by their paths. May be empty.
+pub fn read_folder(files: &[(&str, &[u8])]) -> Vec<Object> {
+    let files = files.iter().filter(|(path, _)| !is_clutter(path)).map(|&(path, bytes)| (path.to_owned(), bytes));
+    choose(files, |bytes, path| {
+        if bytes.len() > limits::MAX_INPUT_BYTES { vec![super::too_large(path)] } else { read_file(path, bytes) }
+    })
+}
+
+fn choose<T>(files: impl Iterator<Item = (String, T)>, read: impl Fn(T, &str) -> Vec<Object>) -> Vec<Object> {
+    // A note may quote a module that is not meant to be linked, so notes count only when there is nothing else.
+    let (notes, others): (Vec<_>, Vec<_>) = files.partition(|(path, _)| is_note(path));
+    let modules_in = |files: Vec<(String, T)>| {
+        gather(files.into_iter().flat_map(|(path, file)| without_scraps(read(file, &path), &path)))
+    };
+    let objects = modules_in(others);
+    without_disassemblies(if objects.is_empty() { modules_in(notes) } else { objects })
 }
 
 fn path_of(entry: &ZipFileHeaderRecord) -> String {
@@ -31,13 +49,13 @@ fn read_entries(bytes: &[u8]) -> Result<Vec<Object>, rawzip::Error> {
         let message = format!("the zip unpacks to {claimed} bytes; the limit for one of {size} bytes is {limit}");
         return Ok(vec![refusal(codes::LIMIT, message)]);
     }
-    // A note may quote a module that is not meant to be linked, so notes count only when there is nothing else.
-    let (notes, files): (Vec<_>, Vec<_>) = entries.iter().partition(|entry| is_note(&path_of(entry)));
-    for entries in [files, notes] {
-        let objects = gather(entries.into_iter().flat_map(|entry| modules_in(archive, entry)));
-        if !objects.is_empty() {
-            return Ok(without_disassemblies(objects));
-        }
+    let unpacked = |entry: &ZipFileHeaderRecord, path: &str| match unpack(archive, entry) {
+        Ok(bytes) => read_file(path, &bytes),
+        Err(why) => vec![Object { name: path.into(), ..refusal(codes::BAD_FORM, why) }],
+    };
+    let objects = choose(entries.iter().map(|entry| (path_of(entry), entry)), unpacked);
+    if !objects.is_empty() {
+        return Ok(objects);
     }
     let names: Vec<_> = entries.iter().take(5).map(|entry| crate::suggest::excerpt(&path_of(entry))).collect();
     let mut refused = refusal(codes::NOT_SPIRV, "the zip holds no SPIR-V");
@@ -57,17 +75,17 @@ fn is_note(path: &str) -> bool {
 }
 
 /// Nothing for a file that is something else, unless its name promises SPIR-V.
-fn modules_in(archive: &ZipSliceArchive<&[u8]>, entry: &ZipFileHeaderRecord) -> Vec<Object> {
-    let path = path_of(entry);
-    let mut objects = match unpack(archive, entry) {
-        Ok(bytes) => read_file(&path, &bytes),
-        Err(why) => vec![Object { name: path.clone(), ..refusal(codes::BAD_FORM, why) }],
-    };
+fn without_scraps(mut objects: Vec<Object>, path: &str) -> Vec<Object> {
     if !path.ends_with(".spv") && !path.ends_with(".spvasm") {
         // Source code may mention an instruction or the magic number, and reads as a scrap of a module.
         let is_scrap = |object: &Object| {
             let first = object.problems.iter().find(|problem| problem.is_error());
-            first.is_some_and(|problem| [codes::NOT_SPIRV, codes::EXCERPT].contains(&problem.code))
+            let has_head = || object.module.module_level().any(|inst| inst.op() == Op::MemoryModel);
+            let is_mere_mention = object.source.is_some()
+                && !object.module.words().is_empty()
+                && !has_head()
+                && object.module.functions().is_empty();
+            first.is_some_and(|problem| is_mere_mention || [codes::NOT_SPIRV, codes::EXCERPT].contains(&problem.code))
         };
         objects.retain(|object| !is_scrap(object));
     }

@@ -12,6 +12,7 @@ mod text;
 
 use crate::spirv::MAGIC_NUMBER;
 use crate::{Code, Diagnostic, HEADER_WORDS, Module, Object, Place, codes, limits};
+pub use archive::read_folder;
 use std::ops::Range;
 pub(crate) use text::assembly_in;
 
