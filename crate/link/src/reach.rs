@@ -72,7 +72,7 @@ pub fn add_reached(
                 format!("the entry points reach more than {MAX_INTERFACE_VARIABLES} variables, counted for each");
             return report.push(Diagnostic::error(spvld_spv::codes::LIMIT, message));
         }
-        steps += order.iter().map(|&node| 1 + graph.node(node).refs.len()).sum::<usize>();
+        steps += order.iter().map(|&node| 1 + graph.node(node).refs.len() as usize).sum::<usize>();
         if steps > MAX_REACH_STEPS {
             let message =
                 format!("too many entry points share too much code: following them takes over {MAX_REACH_STEPS} steps");

@@ -46,7 +46,7 @@ pub const MAX_RUN_BUFFER_BYTES: u32 = 1 << 20;
 pub const MAX_LOCATIONS: usize = 256;
 
 /// The definitions and references that a link follows from its entry points, counted once for each 64 of those.
-pub const MAX_REACH_STEPS: usize = 1 << 27;
+pub const MAX_REACH_STEPS: usize = 1 << 25;
 
 /// The length of a friendly name in disassembly. A longer one is cut; its `OpName` keeps all of it.
 pub const MAX_NAME_BYTES: usize = 256;
