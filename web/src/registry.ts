@@ -16,7 +16,21 @@ export const VIEWS: [View, ...View[]] = [
   { id: "layout", title: "Layout", component: LayoutView, needsOutput: false },
   { id: "ids", title: "IDs", component: lazy(() => import("./views/IdsView")), needsOutput: true },
   { id: "symbols", title: "Symbols", component: lazy(() => import("./views/SymbolsView")), needsOutput: false },
+  {
+    id: "interface",
+    title: "Interface",
+    component: lazy(() => import("./views/interface/InterfaceView")),
+    needsOutput: true,
+  },
+  { id: "verdict", title: "Verdict", component: lazy(() => import("./views/verdict/VerdictView")), needsOutput: false },
   { id: "steps", title: "Steps", component: lazy(() => import("./views/StepsView")), needsOutput: true },
+  {
+    id: "translate",
+    title: "Translate",
+    component: lazy(() => import("./views/translate/TranslateView")),
+    needsOutput: true,
+  },
+  { id: "run", title: "Run", component: lazy(() => import("./views/run/RunView")), needsOutput: true },
 ];
 
 export type SlotName = "topBarStart" | "topBarEnd" | "statusBar" | "aboveInputs" | "besidePicture";
@@ -25,7 +39,7 @@ export type SlotName = "topBarStart" | "topBarEnd" | "statusBar" | "aboveInputs"
 export const SLOTS: Record<SlotName, ComponentType[]> = {
   topBarStart: [],
   topBarEnd: [],
-  statusBar: [],
+  statusBar: [lazy(() => import("./views/verdict/VerdictBadge"))],
   aboveInputs: [],
-  besidePicture: [],
+  besidePicture: [lazy(() => import("./views/run/Thumbnail"))],
 };

@@ -31,6 +31,7 @@ pub(crate) struct Link {
     pub provenance: OnceCell<Provenance>,
     pub folds: OnceCell<Folds>,
     pub alike: OnceCell<Alike>,
+    pub interface: OnceCell<spvld_reflect::Interface>,
     pub last_ids: RefCell<Option<IdList>>,
 }
 
@@ -140,6 +141,7 @@ impl Link {
             provenance: OnceCell::new(),
             folds: OnceCell::new(),
             alike: OnceCell::new(),
+            interface: OnceCell::new(),
             last_ids: RefCell::default(),
         }
     }

@@ -5,6 +5,7 @@
 mod alike;
 mod bench;
 pub mod codes;
+mod entry_view;
 mod focus;
 mod graph;
 mod ids;
@@ -23,6 +24,7 @@ mod symbols;
 mod wire;
 
 pub use bench::{Bench, ObjectSummary, OutputSummary, Part, Summary};
+pub use entry_view::{BlockView, EntryName, EntryView, Joint, JointLine, Origin};
 pub use focus::{Focus, FoldedId, LookAlike, Reference, WhyKept};
 pub use graph::{Edge, Graph, Node};
 pub use ids::{IdFilter, IdKind, IdOverview, IdRow};

@@ -23,7 +23,14 @@ async function save(space: Workspace, list: Input[], options: string[], newDraft
   const saved = Math.max(Date.now(), (before?.draft.saved ?? 0) + 1);
   const listed = list.map(({ key, name, enabled }) => ({ key, name, enabled }));
   const stored = {
-    draft: { title: space.title, id: before?.draft.id ?? newDraftId, saved, inputs: listed, flags: options },
+    draft: {
+      title: space.title,
+      shared: space.shared,
+      id: before?.draft.id ?? newDraftId,
+      saved,
+      inputs: listed,
+      flags: options,
+    },
     inputs: list,
   };
   if (!(await writeDraft(stored, before))) {
@@ -82,7 +89,7 @@ export async function openDraft(id: string): Promise<boolean> {
   const before = workspace.peek();
   const stored = await readDraft(id);
   if (!stored || workspace.peek() !== before) return stored !== undefined;
-  const space = { id, title: stored.draft.title };
+  const space = { id, title: stored.draft.title, shared: stored.draft.shared };
   known.set(space, stored);
   rememberForTab(space);
   replaceWorkspace(space, stored.inputs, stored.draft.flags, true);

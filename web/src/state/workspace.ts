@@ -19,6 +19,8 @@ export interface Workspace {
   id: string;
   /** Of the example, lesson or link that it began as; none for the visitor's own work. */
   title?: string;
+  /** It came from someone else, so its shaders run only after a click. */
+  shared?: boolean;
 }
 
 export interface Contents {
@@ -58,8 +60,8 @@ export function replaceWorkspace(next: Workspace, list: Input[], options: string
 }
 
 /** Shows an example, a lesson or a shared link. Edits to it become a draft of their own, so no other is overwritten. */
-export function openScratch(title: string | undefined, contents: Contents): void {
-  replaceWorkspace({ id: newId(), title }, numbered(contents.inputs, 0), contents.flags ?? [], false);
+export function openScratch(title: string | undefined, contents: Contents, shared = false): void {
+  replaceWorkspace({ id: newId(), title, shared }, numbered(contents.inputs, 0), contents.flags ?? [], false);
 }
 
 function change(list: Input[], undoTitle?: string): void {

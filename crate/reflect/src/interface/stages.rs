@@ -84,7 +84,8 @@ fn wires(from: &EntryPoint, to: &EntryPoint) -> Vec<Wire> {
             }
             _ => continue,
         };
-        output.inspect(|&output| is_read[output] = true);
+        let overlapped = input.components().filter_map(|at| writers.get(&(input.matching.is_patch, at)).copied());
+        overlapped.chain(output).for_each(|output| is_read[output] = true);
         let state = output.map_or(WireState::Unwritten, |output| compare(&from.outputs[output], input));
         wires.push(Wire { output, input: Some(index), state });
     }

@@ -1,0 +1,84 @@
+/** What every part of the Interface view shows of a variable. */
+import { Plus } from "lucide-preact";
+import { createContext, type ComponentChildren, type JSX } from "preact";
+import { useContext } from "preact/hooks";
+import type { Origin } from "#core";
+import { focus, select } from "../../state/selection";
+import { Badge, objectColour } from "../../ui/Badge";
+import { classes } from "../../ui/format";
+
+export const Origins = createContext(new Map<number, Origin>());
+
+/** The custom property that tints a picture with the object that `id` came from. */
+export function useTint(id: number): Record<string, string> {
+  const object = useContext(Origins).get(id)?.object;
+  return object === undefined ? {} : { "--object": objectColour(object) };
+}
+
+interface PickProps {
+  id: number;
+  class: string;
+  title?: string;
+  style?: Record<string, string>;
+  children: ComponentChildren;
+}
+
+/** A button that selects an ID of the linked module. */
+export function Pick({ id, class: look, title, style, children }: PickProps): JSX.Element {
+  const isSelected = focus.value?.output?.id === id;
+  return (
+    <button
+      class={classes("pick", look)}
+      style={{ ...useTint(id), ...style }}
+      title={title}
+      aria-pressed={isSelected}
+      onClick={() => select({ id })}
+    >
+      {children}
+    </button>
+  );
+}
+
+/** A variable's object and name, and whether the link added it to the interface. */
+export function Name({ id, name }: { id: number; name: string }): JSX.Element {
+  const origin = useContext(Origins).get(id);
+  return (
+    <span class="object-name">
+      {origin?.object !== undefined && <Badge object={origin.object} />}
+      <code class="clip">{name}</code>
+      {origin?.is_added && <Added />}
+    </span>
+  );
+}
+
+export function Added(): JSX.Element {
+  return (
+    <span class="added-mark" role="img" aria-label="added by the link" title="Added to the interface by the link">
+      <Plus />
+    </span>
+  );
+}
+
+export function Chips({ words }: { words: (string | false | undefined)[] }): JSX.Element {
+  return (
+    <>
+      {words.map(
+        (word, index) =>
+          word && (
+            <span key={index} class="chip">
+              {word}
+            </span>
+          ),
+      )}
+    </>
+  );
+}
+
+export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <section class="interface-section" aria-label={title}>
+      <h2 class="heading">{title}</h2>
+      {children}
+    </section>
+  );
+}

@@ -1,0 +1,72 @@
+import "./run.css";
+import { CircleSlash, Hourglass, MonitorOff, Pause, Play } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { lastLinked } from "../../judge/verdicts";
+import { chosenIndex, EntryPicker } from "../EntryPicker";
+import { NO_ENTRY_POINTS, Notes, Nothing } from "../Remarks";
+import { allowRunning, mayRun } from "./consent";
+import { Numbers } from "./Numbers";
+import { Picture } from "./Picture";
+import { useRun } from "./useRun";
+
+const SIZE = 768;
+
+export default function RunView(): JSX.Element {
+  const entries = lastLinked.value?.checks.entry_points;
+  if (!entries) return <Nothing icon={Hourglass} text="Waiting for naga…" />;
+  if (entries.length === 0) return <Nothing icon={Play} text={NO_ENTRY_POINTS} />;
+  const index = chosenIndex(entries, ({ stage }) => stage === "Fragment" || stage === "GLCompute");
+  return (
+    <>
+      <div class="toolbar">
+        <EntryPicker entries={entries} index={index} />
+      </div>
+      <Run key={index} index={index} />
+    </>
+  );
+}
+
+function Run({ index }: { index: number }): JSX.Element {
+  const { hasGpu, plan, fail } = useRun(index);
+  const [isPlaying, setPlaying] = useState(false);
+  if (plan?.kind === "unavailable") return <Nothing icon={CircleSlash} text={`It cannot run here: ${plan.reason}.`} />;
+  if (hasGpu === false)
+    return (
+      <Nothing
+        icon={MonitorOff}
+        text="This browser offers no WebGPU, so nothing can run here. The other views do not need it."
+      />
+    );
+  if (!plan || !hasGpu) return <Nothing icon={Hourglass} text="Preparing…" />;
+  if (!mayRun.value) {
+    return (
+      <Nothing
+        icon={Play}
+        text="This shader came with a shared link. It runs on your graphics card only if you say so."
+      >
+        <button class="button primary" onClick={allowRunning}>
+          Run it
+        </button>
+      </Nothing>
+    );
+  }
+  const hasTime = plan.kind === "draw" && plan.buffers.some(({ time }) => time.length > 0);
+  return (
+    <div class="scroll run" tabIndex={0} role="group" aria-label="Result of the run">
+      {plan.kind === "draw" ? (
+        <div class="easel">
+          <Picture plan={plan} size={SIZE} isPlaying={hasTime && isPlaying} onFailure={fail} />
+        </div>
+      ) : (
+        <Numbers plan={plan} onFailure={fail} />
+      )}
+      {hasTime && (
+        <button class="button outlined" onClick={() => setPlaying(!isPlaying)}>
+          {isPlaying ? <Pause /> : <Play />} {isPlaying ? "Pause" : "Play"}
+        </button>
+      )}
+      <Notes notes={plan.notes} />
+    </div>
+  );
+}

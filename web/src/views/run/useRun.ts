@@ -1,0 +1,26 @@
+import { useEffect, useState } from "preact/hooks";
+import type { RunPlan } from "#check";
+import { useNaga } from "../../judge/verdicts";
+import { gpu } from "./gpu";
+
+interface Run {
+  /** Undefined until the browser has answered. */
+  hasGpu?: boolean;
+  plan?: RunPlan;
+  /** Makes this plan an unavailable one. */
+  fail: (reason: string) => void;
+}
+
+/** The plan for entry point number `index`, if there is one. */
+export function useRun(index: number | undefined): Run {
+  const [hasGpu, setHasGpu] = useState<boolean>();
+  const [failure, setFailure] = useState<{ of?: RunPlan; reason: string }>();
+  const plan = useNaga<RunPlan>(index === undefined ? undefined : (service) => service.runPlan(index), [index]);
+  useEffect(() => void gpu().then((device) => setHasGpu(!!device)), []);
+  const hasFailed = failure && failure.of === plan;
+  return {
+    hasGpu,
+    plan: hasFailed ? { kind: "unavailable", reason: `WebGPU refused it: ${failure.reason.split("\n")[0]}` } : plan,
+    fail: (reason) => setFailure({ of: plan, reason }),
+  };
+}

@@ -1,0 +1,47 @@
+/** The verdict in the status bar, where it is always in sight. */
+import "./verdict.css";
+import type { JSX } from "preact";
+import { summary } from "../../engine/client";
+import { breakdown, isChecking, verdicts, type Verdicts } from "../../judge/verdicts";
+import { showView } from "../../state/selection";
+import { classes } from "../../ui/format";
+import { ICONS, ofInputs, ofInterfaces, ofNaga, ofResult, type Outcome } from "./outcome";
+
+/** The structural outcome first, then what else there is room for. */
+function outcomes(known: Verdicts): Outcome[] {
+  const [inputs, result, interfaces, naga] = [ofInputs(known), ofResult(known), ofInterfaces(known), ofNaga(known)];
+  const structural = inputs.tone === "bad" ? inputs : result;
+  if (!known.checks.is_linked) return inputs.tone === "bad" ? [inputs] : [];
+  const hasEntries = known.checks.entry_points.length > 0;
+  return [
+    structural,
+    ...(interfaces.tone === "warn" ? [interfaces] : []),
+    ...(hasEntries ? [{ ...naga, text: `naga: ${naga.text}` }] : []),
+  ];
+}
+
+export default function VerdictBadge(): JSX.Element | null {
+  const known = verdicts.value;
+  const pending: Outcome = { tone: "muted", text: breakdown.value ? "Not checked" : "Checking…" };
+  const shown = known && !breakdown.value ? outcomes(known) : [pending];
+  if (!summary.value?.linked) return null;
+  return (
+    <button
+      class="verdict-badge"
+      data-verdict={isChecking.value ? "busy" : "done"}
+      hidden={shown.length === 0}
+      title="Show the verdict"
+      onClick={() => showView("verdict")}
+    >
+      {shown.map(({ tone, text }, index) => {
+        const Icon = ICONS[tone];
+        return (
+          <span key={index} class={classes("status", tone)}>
+            <Icon />
+            <span class="clip">{text}</span>
+          </span>
+        );
+      })}
+    </button>
+  );
+}

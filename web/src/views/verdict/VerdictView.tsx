@@ -1,0 +1,173 @@
+import "./verdict.css";
+import { CircleHelp, Hourglass } from "lucide-preact";
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { EntryName, Excerpt, Placed, Problem } from "#check";
+import { useQuery } from "../../engine/client";
+import { breakdown, isChecking, verdicts, type Verdicts } from "../../judge/verdicts";
+import { goToSource } from "../../state/selection";
+import { flags, setFlags } from "../../state/workspace";
+import { ObjectName } from "../../ui/Badge";
+import { classes, count } from "../../ui/format";
+import { ProblemCard, Prose, SpotName } from "../../ui/ProblemCard";
+import { EntryTitle } from "../EntryPicker";
+import { Notes, Nothing } from "../Remarks";
+import { ICONS, ofInputs, ofInterfaces, ofNaga, ofResult, TONES, type Outcome } from "./outcome";
+
+const STEP = 50;
+const MAX_NAMED = 12;
+const TARGET = "--target-env=";
+
+export default function VerdictView(): JSX.Element {
+  const known = verdicts.value;
+  if (breakdown.value) return <Nothing icon={CircleHelp} text={`The checks could not run: ${breakdown.value}.`} />;
+  if (!known) return <Nothing icon={Hourglass} text="Checking…" />;
+  const { invalid_inputs, in_inputs, in_result, in_interfaces } = known.checks;
+  return (
+    <>
+      <Rules />
+      <div class="scroll" tabIndex={0} role="group" aria-label="Verdict" aria-busy={isChecking.value}>
+        <ol class="verdict">
+          <Stage title="Inputs" what="Each object by itself, before the link" outcome={ofInputs(known)}>
+            {invalid_inputs.length > 0 && (
+              <p class="invalid-inputs">
+                {invalid_inputs.slice(0, MAX_NAMED).map((object) => (
+                  <ObjectName key={object} object={object} />
+                ))}
+                {invalid_inputs.length > MAX_NAMED && `and ${count(invalid_inputs.length - MAX_NAMED)} more`}
+              </p>
+            )}
+            <Problems list={in_inputs} />
+          </Stage>
+          <Stage title="Linked module" what="Its structure, types and control flow" outcome={ofResult(known)}>
+            <Problems list={in_result} />
+          </Stage>
+          <Stage
+            title="Interfaces"
+            what="Locations and descriptors, within and between stages"
+            outcome={ofInterfaces(known)}
+          >
+            <Problems list={in_interfaces} />
+          </Stage>
+          <Stage
+            title="naga"
+            what="A second opinion on each entry point. Unsupported means neither valid nor invalid"
+            outcome={ofNaga(known)}
+          >
+            <Judgements known={known} />
+          </Stage>
+        </ol>
+      </div>
+    </>
+  );
+}
+
+function Rules(): JSX.Element {
+  const choices = useQuery((session) => session.flags())?.find(({ name }) => name === "target-env")?.choices ?? [];
+  const others = flags.value.filter((flag) => !flag.startsWith(TARGET));
+  const chosen = flags.value.findLast((flag) => flag.startsWith(TARGET))?.slice(TARGET.length) ?? "";
+  return (
+    <label class="toolbar">
+      <span class="muted">Check by the rules of</span>
+      <select
+        value={chosen}
+        onChange={({ currentTarget: { value } }) => setFlags(value ? [...others, TARGET + value] : others)}
+      >
+        <option value="">SPIR-V alone</option>
+        {choices.map((name) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+function Stage({
+  title,
+  what,
+  outcome,
+  children,
+}: {
+  title: string;
+  what: string;
+  outcome: Outcome;
+  children: ComponentChildren;
+}): JSX.Element {
+  const Icon = ICONS[outcome.tone];
+  return (
+    <li class="verdict-stage" data-tone={outcome.tone} aria-label={title}>
+      <span class={classes("verdict-mark", outcome.tone)}>
+        <Icon />
+      </span>
+      <div>
+        <header>
+          <h2>{title}</h2>
+          <b class={outcome.tone}>{outcome.text}</b>
+        </header>
+        <p class="muted">{what}</p>
+        {children}
+      </div>
+    </li>
+  );
+}
+
+function Problems({ list: { rows, total } }: { list: Excerpt<Problem> }): JSX.Element | null {
+  if (total === 0) return null;
+  return (
+    <div class="verdict-list">
+      {rows.map((problem, index) => (
+        <ProblemCard key={index} problem={problem} />
+      ))}
+      {total > rows.length && <p class="judgement muted">and {count(total - rows.length)} more</p>}
+    </div>
+  );
+}
+
+function Judgements({ known: { checks, judged } }: { known: Verdicts }): JSX.Element | null {
+  const [limit, setLimit] = useState(STEP);
+  if (judged.length === 0) return null;
+  const urgency = (index: number): number =>
+    ["rejected", "unsupported", "accepted"].indexOf(judged[index]!.judgement.verdict);
+  // In a long list, what needs attention comes first.
+  const order =
+    judged.length > STEP ? [...judged.keys()].toSorted((a, b) => urgency(a) - urgency(b)) : [...judged.keys()];
+  return (
+    <div class="verdict-list">
+      {order.slice(0, limit).map((index) => (
+        <Judgement key={index} entry={checks.entry_points[index]!} placed={judged[index]!} />
+      ))}
+      {order.length > limit && (
+        <button class="judgement link" onClick={() => setLimit(limit + STEP)}>
+          Show more of {count(order.length)}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Judgement({ entry, placed: { judgement, problem } }: { entry: EntryName; placed: Placed }): JSX.Element {
+  const { verdict, reason, notes } = judgement;
+  const mention = problem?.mentions[0];
+  return (
+    <div class="judgement" data-naga={verdict}>
+      <div class="judgement-head">
+        <button class="clip" title="Go to the entry point" onClick={() => goToSource({ offset: entry.offset })}>
+          <EntryTitle entry={entry} />
+        </button>
+        <span class={classes("chip", TONES[verdict])}>{verdict}</span>
+      </div>
+      {reason && (
+        <p>
+          <Prose text={reason} />
+        </p>
+      )}
+      {mention && (
+        <button class="mention" onClick={() => goToSource(mention.spot)}>
+          <SpotName spot={mention.spot} />
+          <code class="clip muted">{mention.excerpt}</code>
+        </button>
+      )}
+      <Notes notes={notes} />
+    </div>
+  );
+}
