@@ -1,0 +1,89 @@
+use crate::*;
+use spvld_naga::{Judge, Language, RunPlan, Translation};
+use spvld_tests::{Set, root};
+
+fn translate(object: &Object, language: Language) -> Translation {
+    Judge::new(object, &[]).translate(object.module.entry_points().next().unwrap(), language)
+}
+
+fn plan(object: &Object) -> RunPlan {
+    Judge::new(object, &[]).run_plan(object.module.entry_points().next().unwrap())
+}
+
+#[test]
+fn a_link_is_written_in_each_language() {
+    let linked = link(&Set::named("glsl-chain-15").objects);
+    let marks = [
+        (Language::Wgsl, "@fragment"),
+        (Language::Glsl, "#version 460"),
+        (Language::Hlsl, "SV_Target0"),
+        (Language::Msl, "[[color(0)]]"),
+    ];
+    for (language, mark) in marks {
+        let translation = translate(&linked, language);
+        assert!(matches!(&translation, Translation::Written { text, .. } if text.contains(mark)), "{translation:?}");
+    }
+}
+
+#[test]
+fn a_translation_says_what_changed_or_why_there_is_none() {
+    let Translation::Written { text, notes } = translate(&shader("lighting.frag"), Language::Wgsl) else { panic!() };
+    assert!(text.contains("var<storage> draw"), "{text}");
+    assert!(notes.iter().any(|note| note.contains("push constants become")), "{notes:?}");
+    let refusal = translate(&shader("wide.comp"), Language::Msl);
+    assert!(matches!(&refusal, Translation::Unavailable { reason } if reason.contains("f64")), "{refusal:?}");
+}
+
+#[test]
+fn no_back_end_panics_on_an_ordinary_shader() {
+    for object in shaders("").iter().filter(|object| object.name.ends_with("old.spv")) {
+        let languages = [Language::Wgsl, Language::Glsl, Language::Hlsl, Language::Msl];
+        let written = languages.map(|language| matches!(translate(object, language), Translation::Written { .. }));
+        assert!(written.contains(&true), "{}", object.name);
+    }
+}
+
+/// Through naga's IR and back to SPIR-V, so that one driver runs both.
+#[test]
+fn the_copy_computes_what_the_module_does() {
+    for object in shaders("run-") {
+        let (module, info) = Judge::new(&object, &[]).to_naga(object.module.entry_points().next().unwrap()).unwrap();
+        let options = naga::back::spv::Options { fake_missing_bindings: true, ..Default::default() };
+        let copy = naga::back::spv::write_vec(&module, &info, &options, None).unwrap();
+        let expected = spvld_tests::lavapipe::run_compute(object.module.bytes(), 16, &[]);
+        assert_ne!(expected, (0..16).collect::<Vec<_>>());
+        assert_eq!(spvld_tests::lavapipe::run_compute(spvld_tests::bytes(&copy), 16, &[]), expected, "{}", object.name);
+    }
+}
+
+#[test]
+fn the_opening_example_draws() {
+    let path = |name| root().join("static/examples/opening").join(name);
+    let inputs = ["library.spvasm", "main.spvasm"].map(|name| Input {
+        name: name.into(),
+        path: path(name),
+        bytes: read(path(name)),
+    });
+    let RunPlan::Draw { wgsl, vertex_wgsl, buffers, .. } = plan(&link(&inputs)) else { panic!() };
+    assert!(wgsl.contains("const petals: f32 = 7f;") && !wgsl.contains("fn grey"), "{wgsl}");
+    assert!(vertex_wgsl.contains("out.at0 = uv.xy;") && buffers.is_empty());
+}
+
+#[test]
+fn a_storage_buffer_counts_up_for_one_workgroup() {
+    let RunPlan::Dispatch { workgroup_size, buffers, .. } = plan(&link(&Set::named("glsl-compute-affine").objects))
+    else {
+        panic!()
+    };
+    assert_eq!(workgroup_size, [16, 1, 1]);
+    assert_eq!(buffers[0].words, (0..16).collect::<Vec<_>>());
+    assert_eq!((buffers[0].cells[3].path.as_str(), buffers[0].is_written), ("values[3]", true));
+}
+
+#[test]
+fn what_the_page_cannot_supply_is_named() {
+    for (name, cause) in [("shadows.frag", "`sun`"), ("triangle.vert", "Vertex"), ("lighting.frag", "depth")] {
+        let plan = plan(&shader(name));
+        assert!(matches!(&plan, RunPlan::Unavailable { reason } if reason.contains(cause)), "{name}: {plan:?}");
+    }
+}
