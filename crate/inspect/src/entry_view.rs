@@ -141,10 +141,15 @@ impl Inspection {
             .collect()
     }
 
+    /// That of the linked module.
+    pub fn interface(&self) -> Option<&Interface> {
+        self.link.as_ref().map(|link| link.interface.get_or_init(|| spvld_reflect::interface(&link.output.object)))
+    }
+
     /// Entry point number `index`, with about `limit` items in each list.
     pub fn entry_view(&self, index: usize, limit: usize) -> Option<EntryView> {
         let link = self.link.as_ref()?;
-        let interface = link.interface.get_or_init(|| spvld_reflect::interface(&link.output.object));
+        let interface = self.interface()?;
         let mut cap = Cap { limit, has_cut: false };
         let entry = cap.entry(interface.entry_points.get(index)?);
         let mut seen = HashSet::new();

@@ -58,7 +58,7 @@ pub fn run(inspection: &Inspection, cache: &mut InputCache) -> (Checks, Vec<Diag
     let inputs = (0..inspection.linked_count()).filter_map(|index| inspection.object(Some(index)));
     let of_inputs = cache.check(inputs, spvld_check::Options { is_link_input: true, open_version, ..options });
     let of_output = output.map_or_else(Vec::new, |output| spvld_check::check(output, &options));
-    let findings = output.iter().flat_map(|output| spvld_reflect::interface(output).findings);
+    let findings = inspection.interface().into_iter().flat_map(|interface| interface.diagnostics());
 
     let mut said: HashSet<_> = inspection.diagnostics().iter().map(identity).collect();
     let mut news = |found: Vec<Diagnostic>| {
@@ -79,7 +79,7 @@ pub fn run(inspection: &Inspection, cache: &mut InputCache) -> (Checks, Vec<Diag
         is_linked: output.is_some(),
         is_result_invalid: of_output.iter().any(Diagnostic::is_error),
         in_result: news(relocated(of_output.clone())),
-        in_interfaces: news(relocated(findings.map(|finding| finding.diagnostic).collect())),
+        in_interfaces: news(relocated(findings.collect())),
         entry_points: inspection.entry_names(),
     };
     (checks, of_output)

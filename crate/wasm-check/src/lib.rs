@@ -1,11 +1,11 @@
-//! The page's second module: the structural checks and naga. It links the inputs again, so that it shares nothing with
+//! The page's second module: the structural checks, interfaces and naga. It links the inputs again, so that it shares nothing with
 //! the first, and can be stopped at any time.
 
 mod checks;
 
 use checks::{Checks, InputCache};
 use serde::Serialize;
-use spvld_inspect::{Bench, Problem};
+use spvld_inspect::{Bench, EntryView, Problem};
 use spvld_naga::{Judge, Judgement, Language, RunPlan, Translation};
 use spvld_spv::{Diagnostic, EntryPoint};
 use tsify::{Ts, Tsify};
@@ -61,6 +61,10 @@ impl Checker {
         let (checks, found) = checks::run(self.bench.current(), &mut self.inputs);
         self.found = found;
         Ok(checks.into_ts()?)
+    }
+
+    pub fn entry_view(&self, entry_point: usize, limit: usize) -> Result<Option<Ts<EntryView>>> {
+        Ok(self.bench.current().entry_view(entry_point, limit).map(|view| view.into_ts()).transpose()?)
     }
 
     /// The verdicts on `count` entry points from number `start` on.

@@ -5,8 +5,7 @@ use crate::editor::OpenText;
 use crate::{Result, send, send_all, take};
 use serde::Serialize;
 use spvld_inspect::{
-    Bench, Edit, EntryName, EntryView, Focus, Folding, Found, Graph, IdFilter, IdOverview, Layout, Revealed, Spot,
-    Step, Style, Summary,
+    Bench, Edit, Focus, Folding, Found, Graph, IdFilter, IdOverview, Layout, Revealed, Spot, Step, Style, Summary,
 };
 use spvld_link::FLAGS;
 use spvld_spv::{TargetEnv, output::Form};
@@ -166,14 +165,6 @@ impl Session {
     #[wasm_bindgen(unchecked_return_type = "Excerpt<SymbolRow>")]
     pub fn symbols(&self, search: &str, start: usize, count: usize) -> Result<JsValue> {
         Ok(serde_wasm_bindgen::to_value(&self.bench.current().symbols(search, start, count))?)
-    }
-
-    pub fn entry_names(&self) -> Result<Vec<Ts<EntryName>>> {
-        send_all(self.bench.about(None).entry_names())
-    }
-
-    pub fn entry_view(&self, index: usize, limit: usize) -> Result<Option<Ts<EntryView>>> {
-        self.bench.about(None).entry_view(index, limit).map(send).transpose()
     }
 
     pub fn symbol_graph(&self, centre: usize) -> Result<Ts<Graph>> {

@@ -66,8 +66,8 @@ export function check(subject: Subject, isWanted: () => boolean): Promise<Checks
   return enqueue(isWanted, async () => (await lineFor(subject))[1]);
 }
 
-/** Rejects with the reason if naga panics or runs out of time. */
-export function askNaga<T>(
+/** Rejects with the reason after a panic, or at naga's time limit. */
+export function ask<T>(
   subject: Subject,
   isWanted: () => boolean,
   question: (service: Remote<Service>) => Promise<T>,

@@ -6,7 +6,7 @@ import type { Checks, EntryName, Placed } from "#check";
 import { summary } from "../engine/client";
 import { laterProblems } from "../state/problems";
 import { flags } from "../state/workspace";
-import { askNaga, check, type Subject } from "./line";
+import { ask, check, type Subject } from "./line";
 import type { Service } from "./worker";
 
 export interface Verdicts {
@@ -69,7 +69,7 @@ async function judge(about: Subject, checks: Checks, isWanted: () => boolean): P
         .slice(start)
         .map((entry) => unjudged(entry, "not tried: naga failed on several other entry points"));
     } else {
-      more = await askNaga(about, isWanted, (service) => service.judge(start, batch)).catch((error: Error) => {
+      more = await ask(about, isWanted, (service) => service.judge(start, batch)).catch((error: Error) => {
         if (batch > 1) return [];
         crashes++;
         return [unjudged(entries[start]!, `naga stopped: ${error.message}`)];
@@ -106,8 +106,8 @@ export interface Unavailable {
   reason: string;
 }
 
-/** Asks naga about the last good link, again after each link and when `keys` change. The last answer stays meanwhile. */
-export function useNaga<T>(
+/** Asks about the last good link, again after each link and when `keys` change. The last answer stays meanwhile. */
+export function useChecker<T>(
   question: ((service: Remote<Service>) => Promise<T>) | undefined,
   keys: unknown[],
 ): T | Unavailable | undefined {
@@ -116,8 +116,11 @@ export function useNaga<T>(
   useLayoutEffect(() => {
     if (!about || !question) return setAnswer(undefined);
     let isWanted = true;
-    void askNaga(about, () => isWanted, question)
-      .catch((error: Error): Unavailable => ({ kind: "unavailable", reason: `naga stopped: ${error.message}` }))
+    void ask(about, () => isWanted, question)
+      .catch((error: Error): Unavailable => ({
+        kind: "unavailable",
+        reason: `the worker was stopped: ${error.message}`,
+      }))
       .then((found) => isWanted && setAnswer(found));
     return () => void (isWanted = false);
   }, [about, ...keys]);

@@ -23,6 +23,7 @@ const service = {
     return [checker.check(Uint32Array.from(handles), flags), handles];
   },
 
+  entryView: async (entryPoint: number, limit: number) => (await ready).entry_view(entryPoint, limit),
   judge: async (start: number, count: number) => (await ready).judge(start, count),
   translate: async (entryPoint: number, language: Language) => (await ready).translate(entryPoint, language),
   runPlan: async (entryPoint: number) => (await ready).run_plan(entryPoint),

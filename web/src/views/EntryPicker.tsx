@@ -3,7 +3,7 @@ import "./EntryPicker.css";
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { EntryName } from "#core";
+import type { EntryName } from "#check";
 import { Segmented } from "../ui/controls";
 
 const MAX_BUTTONS = 6;

@@ -1,6 +1,7 @@
 import "./Remarks.css";
-import { Info, type LucideIcon } from "lucide-preact";
+import { CircleHelp, Hourglass, Info, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
+import { breakdown } from "../judge/verdicts";
 import { Prose } from "../ui/ProblemCard";
 
 /** Things worth knowing about a result, none of them a fault. */
@@ -42,3 +43,9 @@ export function Nothing({
 }
 
 export const NO_ENTRY_POINTS = "This module has no entry point. To make an exported function one, link with `--entry`.";
+
+/** Until the checking worker has answered for the first time. */
+export function Waiting(): JSX.Element {
+  if (breakdown.value) return <Nothing icon={CircleHelp} text={`The checks could not run: ${breakdown.value}.`} />;
+  return <Nothing icon={Hourglass} text="Checking…" />;
+}

@@ -1,7 +1,7 @@
 /** A block byte by byte, sixteen to a row, beside the list of its members. */
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { BlockMember, BlockView, Run } from "#core";
+import type { BlockMember, BlockView, Run } from "#check";
 import { classes, count, plural } from "../../ui/format";
 import { useTint } from "./parts";
 

@@ -2,13 +2,13 @@ import "./interface.css";
 import { Cable } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { EntryName, EntryView } from "#core";
-import { useQuery } from "../../engine/client";
+import type { EntryName, EntryView } from "#check";
+import { lastLinked, useChecker } from "../../judge/verdicts";
 import { focus } from "../../state/selection";
 import { plural } from "../../ui/format";
 import { ProblemCard } from "../../ui/ProblemCard";
 import { chooseEntry, chosenIndex, EntryPicker } from "../EntryPicker";
-import { NO_ENTRY_POINTS, Nothing } from "../Remarks";
+import { NO_ENTRY_POINTS, Nothing, Waiting } from "../Remarks";
 import { LocationGrid } from "./LocationGrid";
 import { Added, Chips, Origins, Section } from "./parts";
 import { Resources } from "./Resources";
@@ -19,14 +19,14 @@ const STEP = 64;
 /** More findings than this start folded, so that the pictures stay in sight. */
 const FINDINGS_OPEN = 1;
 
-export default function InterfaceView(): JSX.Element | null {
-  const entries = useQuery((session) => session.entry_names());
+export default function InterfaceView(): JSX.Element {
+  const entries = lastLinked.value?.checks.entry_points;
   const selected = focus.value?.output?.offset;
   useLayoutEffect(() => {
     const entry = entries?.find(({ offset }) => offset === selected);
     if (entry) chooseEntry(entry);
   }, [selected]);
-  if (!entries) return null;
+  if (!entries) return <Waiting />;
   if (entries.length === 0) return <Nothing icon={Cable} text={NO_ENTRY_POINTS} />;
   const index = chosenIndex(entries);
   return (
@@ -41,8 +41,10 @@ export default function InterfaceView(): JSX.Element | null {
 
 function Entry({ entries, index }: { entries: EntryName[]; index: number }): JSX.Element | null {
   const [limit, setLimit] = useState(STEP);
-  const view = useQuery((session) => session.entry_view(index, limit), [limit]);
+  const answer = useChecker<EntryView | undefined>((service) => service.entryView(index, limit), [limit]);
+  const view = answer && "entry" in answer ? answer : undefined;
   const origins = useMemo(() => new Map(view?.origins.map((origin) => [origin.id, origin])), [view]);
+  if (answer && "reason" in answer) return <Nothing icon={Cable} text={`No interface: ${answer.reason}.`} />;
   if (!view) return null;
   const { entry, joints, findings } = view;
   return (

@@ -1,6 +1,6 @@
 /** Inputs or outputs: a row for each location and a column for each component, then the built-ins. */
 import type { JSX } from "preact";
-import type { LocationCell, Varying } from "#core";
+import type { LocationCell, Varying } from "#check";
 import { classes } from "../../ui/format";
 import { Name, Pick, Section } from "./parts";
 

@@ -1,6 +1,6 @@
 /** Descriptors, push constants, and the other things that an entry point uses. */
 import type { ComponentChildren, JSX } from "preact";
-import type { Descriptor, EntryView, Variable } from "#core";
+import type { Descriptor, EntryView, Variable } from "#check";
 import { classes } from "../../ui/format";
 import { BlockPicture } from "./BlockPicture";
 import { Chips, Name, Pick, Section } from "./parts";

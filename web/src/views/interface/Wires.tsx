@@ -1,7 +1,7 @@
 /** Lines from one stage's outputs to the next one's inputs. */
 import { Check, EqualNot, Scissors, X, type LucideIcon } from "lucide-preact";
 import type { JSX } from "preact";
-import type { EntryName, Joint, JointLine, Varying, WireState } from "#core";
+import type { EntryName, Joint, JointLine, Varying, WireState } from "#check";
 import { chooseEntry, EntryTitle } from "../EntryPicker";
 import { declaration } from "./LocationGrid";
 import { Pick } from "./parts";

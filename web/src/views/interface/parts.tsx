@@ -2,7 +2,7 @@
 import { Plus } from "lucide-preact";
 import { createContext, type ComponentChildren, type JSX } from "preact";
 import { useContext } from "preact/hooks";
-import type { Origin } from "#core";
+import type { Origin } from "#check";
 import { focus, select } from "../../state/selection";
 import { Badge, objectColour } from "../../ui/Badge";
 import { classes } from "../../ui/format";

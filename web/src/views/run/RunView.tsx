@@ -4,7 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { lastLinked } from "../../judge/verdicts";
 import { chosenIndex, EntryPicker } from "../EntryPicker";
-import { NO_ENTRY_POINTS, Notes, Nothing } from "../Remarks";
+import { NO_ENTRY_POINTS, Notes, Nothing, Waiting } from "../Remarks";
 import { allowRunning, mayRun } from "./consent";
 import { Numbers } from "./Numbers";
 import { Picture } from "./Picture";
@@ -14,7 +14,7 @@ const SIZE = 768;
 
 export default function RunView(): JSX.Element {
   const entries = lastLinked.value?.checks.entry_points;
-  if (!entries) return <Nothing icon={Hourglass} text="Waiting for naga…" />;
+  if (!entries) return <Waiting />;
   if (entries.length === 0) return <Nothing icon={Play} text={NO_ENTRY_POINTS} />;
   const index = chosenIndex(entries, ({ stage }) => stage === "Fragment" || stage === "GLCompute");
   return (
@@ -22,7 +22,8 @@ export default function RunView(): JSX.Element {
       <div class="toolbar">
         <EntryPicker entries={entries} index={index} />
       </div>
-      <Run key={index} index={index} />
+      {/* A plan that was made without consent must not outlast it. */}
+      <Run key={`${index} ${mayRun.value}`} index={index} />
     </>
   );
 }

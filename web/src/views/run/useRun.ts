@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import type { RunPlan } from "#check";
-import { useNaga } from "../../judge/verdicts";
+import { useChecker } from "../../judge/verdicts";
 import { gpu } from "./gpu";
 
 interface Run {
@@ -15,7 +15,7 @@ interface Run {
 export function useRun(index: number | undefined): Run {
   const [hasGpu, setHasGpu] = useState<boolean>();
   const [failure, setFailure] = useState<{ of?: RunPlan; reason: string }>();
-  const plan = useNaga<RunPlan>(index === undefined ? undefined : (service) => service.runPlan(index), [index]);
+  const plan = useChecker<RunPlan>(index === undefined ? undefined : (service) => service.runPlan(index), [index]);
   useEffect(() => void gpu().then((device) => setHasGpu(!!device)), []);
   const hasFailed = failure && failure.of === plan;
   return {

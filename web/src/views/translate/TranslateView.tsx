@@ -2,13 +2,13 @@ import "./translate.css";
 import { Copy, Download, Hourglass, Languages } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Language, Translation } from "#check";
-import { lastLinked, useNaga } from "../../judge/verdicts";
+import { lastLinked, useChecker } from "../../judge/verdicts";
 import { notify } from "../../state/notices";
 import { preference } from "../../state/preferences";
 import { IconButton, Segmented } from "../../ui/controls";
 import { saveFile } from "../../ui/save";
 import { chosenIndex, EntryPicker } from "../EntryPicker";
-import { NO_ENTRY_POINTS, Notes, Nothing } from "../Remarks";
+import { NO_ENTRY_POINTS, Notes, Nothing, Waiting } from "../Remarks";
 import { Code } from "./Code";
 
 const EXTENSIONS: Record<Language, string> = { WGSL: "wgsl", GLSL: "glsl", HLSL: "hlsl", MSL: "metal" };
@@ -27,8 +27,8 @@ export default function TranslateView(): JSX.Element {
   const entries = lastLinked.value?.checks.entry_points;
   const index = chosenIndex(entries ?? []);
   const wanted = language.value;
-  const translation = useNaga<Translation>((service) => service.translate(index, wanted), [index, wanted]);
-  if (!entries) return <Nothing icon={Hourglass} text="Waiting for naga…" />;
+  const translation = useChecker<Translation>((service) => service.translate(index, wanted), [index, wanted]);
+  if (!entries) return <Waiting />;
   if (entries.length === 0) return <Nothing icon={Languages} text={NO_ENTRY_POINTS} />;
   return (
     <>

@@ -1,5 +1,5 @@
 import "./verdict.css";
-import { CircleHelp, Hourglass } from "lucide-preact";
+
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { EntryName, Excerpt, Placed, Problem } from "#check";
@@ -11,7 +11,7 @@ import { ObjectName } from "../../ui/Badge";
 import { classes, count } from "../../ui/format";
 import { ProblemCard, Prose, SpotName } from "../../ui/ProblemCard";
 import { EntryTitle } from "../EntryPicker";
-import { Notes, Nothing } from "../Remarks";
+import { Notes, Waiting } from "../Remarks";
 import { ICONS, ofInputs, ofInterfaces, ofNaga, ofResult, TONES, type Outcome } from "./outcome";
 
 const STEP = 50;
@@ -20,8 +20,7 @@ const TARGET = "--target-env=";
 
 export default function VerdictView(): JSX.Element {
   const known = verdicts.value;
-  if (breakdown.value) return <Nothing icon={CircleHelp} text={`The checks could not run: ${breakdown.value}.`} />;
-  if (!known) return <Nothing icon={Hourglass} text="Checking…" />;
+  if (!known || breakdown.value) return <Waiting />;
   const { invalid_inputs, in_inputs, in_result, in_interfaces } = known.checks;
   return (
     <>

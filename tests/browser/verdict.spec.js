@@ -1,0 +1,114 @@
+import { CHAIN, caseFiles, data, expect, file, test } from "./helpers.js";
+
+const badge = (page) => page.locator("[data-verdict=done]");
+const stage = (app, name) => app.view.getByRole("listitem", { name, exact: true });
+
+/** Two compute entry points. `first` is the body of the first. */
+const twoShaders = (first) => `; Version: 1.3
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %first "first"
+OpEntryPoint GLCompute %second "second"
+OpExecutionMode %first LocalSize 1 1 1
+OpExecutionMode %second LocalSize 1 1 1
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%uint = OpTypeInt 32 0
+%one = OpConstant %uint 1
+%Empty = OpTypeStruct
+%first = OpFunction %void None %fn
+%top = OpLabel
+${first}
+OpReturn
+OpFunctionEnd
+%second = OpFunction %void None %fn
+%start = OpLabel
+OpReturn
+OpFunctionEnd`;
+
+test("the verdict is always in sight, and opens its view", async ({ app, page }) => {
+  await app.pick(CHAIN);
+  await expect(badge(page)).toHaveText(/No fault found\s*naga: accepted/);
+  await badge(page).click();
+  await expect(app.view.locator("[data-naga=accepted]")).toContainText("Combined image samplers are split");
+});
+
+test("an input that was already invalid is told from a link error, at its line", async ({ app, page }) => {
+  await app.pick([file("broken.spvasm", twoShaders("%sum = OpFAdd %uint %one %one"))]);
+  await expect(badge(page)).toContainText("1 object already invalid");
+  await app.show("Verdict");
+  await expect(stage(app, "Linked module")).toContainText("Invalid, as its inputs are");
+  await stage(app, "Inputs").getByRole("button", { name: "broken.spvasm line 15" }).first().click();
+  await expect(page.locator(".cm-chosen")).toHaveText("%sum = OpFAdd %uint %one %one");
+
+  await app.setText(twoShaders(""));
+  await expect(badge(page)).toHaveText(/No fault found\s*naga: 2 accepted/);
+});
+
+test("the inputs are checked when the link fails, and by the chosen environment's rules", async ({ app }) => {
+  await app.pick([data("cases/invalid/missing_location.spv")]);
+  await app.show("Verdict");
+  await expect(stage(app, "Inputs")).toContainText("No fault found");
+  await app.view.getByRole("combobox").selectOption("vulkan1.3");
+  await expect(stage(app, "Inputs")).toContainText("Location");
+
+  await app.pick(caseFiles("entry-name-clash", "a", "b"), "failed");
+  await expect(stage(app, "Linked module")).toContainText("Not linked");
+  await expect(stage(app, "Inputs")).toContainText("1 object already invalid");
+});
+
+test("unsupported is shown as neither valid nor invalid", async ({ app, page }) => {
+  await app.pick(["kernel", "list"].map((name) => data(`objects/ocl-c/${name}.spv`)));
+  await expect(badge(page)).toContainText("unsupported");
+  await app.show("Verdict");
+  await expect(stage(app, "naga")).toHaveAttribute("data-tone", "muted");
+  await expect(stage(app, "naga")).toContainText("not Kernel");
+});
+
+test("a panic in naga is one entry point's verdict", async ({ app }) => {
+  await app.pick([file("panic.spvasm", twoShaders("%none = OpCompositeConstruct %Empty"))]);
+  await app.show("Verdict");
+  await expect(app.view.locator("[data-naga=unsupported]")).toHaveText(/first.*naga stopped: index out of bounds/);
+  await expect(app.view.locator("[data-naga=accepted]")).toContainText("second");
+});
+
+test("a hang in naga ends at the time limit", async ({ app, page, site }) => {
+  const hang = `addEventListener("message", ({ data }) => {
+    while (data.path?.[0] === "judge" && data.argumentList[0].value === 0);
+  });`;
+  await page.context().route(/worker.*\.js$/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: hang + (await response.text()) });
+  });
+  await app.open(site.url);
+  await app.pick([file("two.spvasm", twoShaders(""))]);
+  await app.show("Verdict");
+  await expect(app.view.locator("[data-naga=unsupported]")).toHaveText(/first.*did not finish in 4 s/);
+  await expect(app.view.locator("[data-naga=accepted]")).toContainText("second");
+});
+
+test("the link is translated into four languages, and follows an edit", async ({ app, page }) => {
+  await app.show("Translate");
+  const text = app.view.locator(".cm-content");
+  for (const [language, mark] of [
+    ["GLSL", "#version 460"],
+    ["HLSL", "static const float petals"],
+    ["MSL", "metal_stdlib"],
+    ["WGSL", "const petals: f32 = 7f;"],
+  ]) {
+    await app.button(language).click();
+    await expect(text).toContainText(mark);
+  }
+  await app.editor.getByText("7", { exact: true }).dblclick();
+  await page.keyboard.type("5");
+  await expect(text).toContainText("const petals: f32 = 5f;");
+  expect(String(await app.download(app.button("Save the translation")))).toContain("@fragment");
+});
+
+test("without WebGPU the Run view says so", async ({ app, page, site }) => {
+  await page.addInitScript(() => delete Navigator.prototype.gpu);
+  await app.open(site.url);
+  await app.show("Run");
+  await expect(app.view).toContainText("offers no WebGPU");
+  await expect(badge(page)).toContainText("naga: accepted");
+});
