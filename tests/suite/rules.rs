@@ -73,7 +73,8 @@ fn main() {
         // These need a module that the skeleton cannot make, and are in suite/check.
         let elsewhere = ["no-entry-point", "universal-limit", "partly-checked"];
         let is_tested = |name: &&str| text.contains(&format!("{MARK}{name}\n")) || elsewhere.contains(name);
-        let untested: Vec<_> = spvld_check::codes::ALL.iter().map(|code| code.name).filter(|it| !is_tested(it)).collect();
+        let untested: Vec<_> =
+            spvld_check::codes::ALL.iter().map(|code| code.name).filter(|it| !is_tested(it)).collect();
         if untested.is_empty() { Ok(()) } else { Err(format!("{untested:?}").into()) }
     });
     libtest_mimic::run(&Arguments::from_args(), cases.chain([every_code]).collect()).exit();

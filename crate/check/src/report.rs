@@ -10,7 +10,12 @@ pub type Checked<T = ()> = Result<T, Box<Diagnostic>>;
 /// `error!(CODE, word offset, "message", arguments; "cure", arguments)`, the cure being optional.
 macro_rules! error {
     ($code:ident, $at:expr, $($message:expr),+ $(; $($cure:expr),+)?) => {
-        $crate::report::error($crate::codes::$code, $at, format_args!($($message),+), None $(.or(Some(format_args!($($cure),+))))?)
+        $crate::report::error(
+            $crate::codes::$code,
+            $at,
+            format_args!($($message),+),
+            None $(.or(Some(format_args!($($cure),+))))?,
+        )
     };
 }
 
@@ -76,7 +81,14 @@ enum Cause {
 
 impl<'a> Report<'a> {
     pub fn new(object: &'a Object) -> Self {
-        Self { object, found: Vec::new(), by_cause: HashMap::new(), suspects: IdMap::default(), faulty_functions: HashSet::new(), raised: 0 }
+        Self {
+            object,
+            found: Vec::new(),
+            by_cause: HashMap::new(),
+            suspects: IdMap::default(),
+            faulty_functions: HashSet::new(),
+            raised: 0,
+        }
     }
 
     /// Runs a group of rules, and says whether they found nothing.

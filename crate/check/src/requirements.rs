@@ -153,7 +153,8 @@ pub fn missing_capability(c: &Context, any_of: &[u32], subject: &str, word: usiz
     let error = error!(MISSING_CAPABILITY, word, "{subject} needs the capability {}", names.join(" or "));
     let is_for_kernels = |capability: &u32| NOT_IN_VULKAN.iter().any(|&known| known as u32 == *capability);
     let suited = any_of.iter().find(|it| is_for_kernels(it) == c.has(Capability::Kernel));
-    let suited = suited.or(any_of.first().filter(|_| c.has(Capability::Kernel) && names != ["Shader"] || !c.features.has_base()));
+    let suited = suited
+        .or(any_of.first().filter(|_| c.has(Capability::Kernel) && names != ["Shader"] || !c.features.has_base()));
     match suited.map(|&capability| EnumId::CAPABILITY.name_of(capability)) {
         Some(name) => c.offer_line(*error, Op::Capability, &format!("OpCapability {name}")),
         None => error,
@@ -214,7 +215,8 @@ fn declaration(c: &Context, inst: Inst) -> Checked {
             ensure!(
                 !capability.is_some_and(|capability| NOT_IN_VULKAN.contains(&capability)),
                 ENVIRONMENT, inst.offset + 1, "Vulkan does not have the capability {}",
-                EnumId::CAPABILITY.name_of(inst.word(1)); "do without it, or choose the environment that the module is for"
+                EnumId::CAPABILITY.name_of(inst.word(1));
+                "do without it, or choose the environment that the module is for"
             );
         }
         Op::Extension => {

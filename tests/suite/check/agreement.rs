@@ -59,9 +59,10 @@ fn each_reduced_invalid_module_is_invalid() {
 
 #[test]
 fn slips_get_the_verdicts_of_spirv_val() {
-    let folder = tempdir();
+    let folder = tempdir().unwrap();
     let mut mutate = oracle::script("mutate.py");
-    run(mutate.arg(folder.path()).args(binaries(data("glsl/built"))).args(["--seed", "7", "--each", "20"]), b"").exits(0);
+    run(mutate.arg(folder.path()).args(binaries(data("glsl/built"))).args(["--seed", "7", "--each", "20"]), b"")
+        .exits(0);
     let flagged = |verdict| {
         let all = binaries(folder.path().join(verdict));
         (all.iter().filter(|path| !of_bytes(&read(path), &under("vulkan1.3")).is_empty()).count(), all.len())

@@ -5,7 +5,12 @@ use spvld_check::{Options, check};
 use spvld_spv::{Action, At, Version, asm};
 use spvld_tests::{data, oracle, read};
 
-const INPUT: Options = Options { target_env: None, is_link_input: true, open_version: None, block_layout: spvld_check::BlockLayout::Standard };
+const INPUT: Options = Options {
+    target_env: None,
+    is_link_input: true,
+    open_version: None,
+    block_layout: spvld_check::BlockLayout::Standard,
+};
 
 const FRAGMENT: &str = r#"
 %twice = OpFunction %double None %fn
@@ -78,7 +83,9 @@ fn the_offered_fixes_lead_to_a_valid_module() {
     // The memory model, Float64, the origin, the interface and Flat.
     for _ in 0..5 {
         let found = check(&asm::assemble("text", &text), &under("vulkan1.3")).remove(0);
-        let Some(Action::Replace { place, text: new }) = found.fix.clone().map(|fix| fix.action) else { panic!("{found}") };
+        let Some(Action::Replace { place, text: new }) = found.fix.clone().map(|fix| fix.action) else {
+            panic!("{found}")
+        };
         let At::Text(range) = place.at else { panic!("{found}") };
         text.replace_range(range, &new);
     }

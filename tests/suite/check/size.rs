@@ -43,7 +43,9 @@ fn many_entry_points_on_a_long_call_chain() {
     let chain = {
         repeat(COUNT, |at, next| {
             let callee = if next == COUNT { 0 } else { next };
-            format!("%f{at} = OpFunction %void None %fn\n%l{at} = OpLabel\n%c{at} = OpFunctionCall %void %f{callee}\nOpReturn\nOpFunctionEnd")
+            format!(
+                "%f{at} = OpFunction %void None %fn\n%l{at} = OpLabel\n%c{at} = OpFunctionCall %void %f{callee}\nOpReturn\nOpFunctionEnd"
+            )
         })
     };
     assert_eq!(shader(&entries, "", "%c = OpFunctionCall %void %f0", &chain), ["recursion"]);
@@ -54,7 +56,10 @@ fn entry_points_times_variables_is_cut_short_and_says_so() {
     let entries = repeat(COUNT, |at, _| format!("OpEntryPoint Vertex %main \"e{at}\""));
     let variables = repeat(COUNT, |at, _| format!("%v{at} = OpVariable %p Private"));
     let stores = repeat(COUNT, |at, _| format!("OpStore %v{at} %one"));
-    assert_eq!(shader(&entries, &format!("%p = OpTypePointer Private %t0\n{variables}"), &stores, ""), ["partly-checked"]);
+    assert_eq!(
+        shader(&entries, &format!("%p = OpTypePointer Private %t0\n{variables}"), &stores, ""),
+        ["partly-checked"]
+    );
 }
 
 #[test]

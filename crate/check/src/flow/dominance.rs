@@ -55,7 +55,11 @@ fn is_visible(c: &Context, blocks: &Blocks, dominators: &Dominators, word: usize
         );
         return Err(error.also(def.offset, "defined here"));
     }
-    ensure!(home == block || def.opcode() != Op::SampledImage as u16, IMAGE, word, "the sampled image {} is used outside the block that makes it", c.label(id); "repeat the OpSampledImage in this block");
+    ensure!(
+        home == block || def.opcode() != Op::SampledImage as u16, IMAGE, word,
+        "the sampled image {} is used outside the block that makes it", c.label(id);
+        "repeat the OpSampledImage in this block"
+    );
     if home == block
         || def.opcode() == Op::Label as u16
         || dominators.dominates(home, block)

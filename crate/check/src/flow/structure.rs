@@ -47,6 +47,8 @@ struct Place {
     merges: u32,
     /// The switch that names this as a case.
     case_of: u32,
+    /// For a case, the one that falls into it.
+    fallen_from: u32,
     /// For a loop header, the block that branches back.
     back_edge: u32,
     is_named: bool,
@@ -63,8 +65,15 @@ struct Structure<'s, 'a> {
 }
 
 pub fn check(c: &Context, blocks: &Blocks, branches: &Graph) -> Checked {
-    let start =
-        Place { outer: FUNCTION, inner: FUNCTION, merges: NONE, case_of: NONE, back_edge: NONE, is_named: false };
+    let start = Place {
+        outer: FUNCTION,
+        inner: FUNCTION,
+        merges: NONE,
+        case_of: NONE,
+        fallen_from: NONE,
+        back_edge: NONE,
+        is_named: false,
+    };
     let (dominators, places) = (blocks.graph(true).dominators(), vec![start; blocks.all.len()]);
     let order: Vec<u32> = dominators.walk.postorder.iter().rev().copied().collect();
     let mut s = Structure { c, blocks, branches, dominators, places, falls: HashMap::new() };
@@ -111,7 +120,7 @@ impl Structure<'_, '_> {
             return Ok(());
         }
         ensure!(
-            merge != header && merge != self.continue_target(header), STRUCTURED_FLOW, at,
+            merge != self.continue_target(header) && (merge != header || !self.dominators.walk.reaches(header)), STRUCTURED_FLOW, at,
             "the merge block {} is also the header or the continue target", self.name(merge);
             "name the block where the construct's paths meet again"
         );
@@ -197,6 +206,12 @@ impl Structure<'_, '_> {
             return Ok(());
         }
         if is_case_of_this && inside.kind == Kind::Case {
+            let fallen_from = std::mem::replace(&mut self.places[to as usize].fallen_from, inside.entry);
+            ensure!(
+                [NONE, inside.entry].contains(&fallen_from), STRUCTURED_FLOW, at,
+                "both {} and {} fall into the case {}", self.name(fallen_from), self.name(inside.entry), self.name(to);
+                "only one case may fall into another"
+            );
             let first = *self.falls.entry(inside.entry).or_insert(to);
             ensure!(
                 first == to,
@@ -237,8 +252,9 @@ impl Structure<'_, '_> {
             "{} branches back to {}, which is no loop header", self.name(from), self.name(header);
             "declare the loop there, with `OpLoopMerge %merge %continue None`"
         );
+        let is_continuing = inside.header == header && inside.entry == target && (target != header || from == header);
         ensure!(
-            inside.header == header && inside.entry == target && (target != header || from == header), STRUCTURED_FLOW, at,
+            is_continuing, STRUCTURED_FLOW, at,
             "{} branches back to {} from outside that loop's continue construct", self.name(from), self.name(header);
             "branch to the continue target, {}", self.name(target)
         );

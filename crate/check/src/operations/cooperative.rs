@@ -12,7 +12,9 @@ pub fn check(c: &Context, it: Operation) -> Checked {
     let is_float = match it.op {
         CompositeExtract | CompositeInsert => return composites::check(c, it),
         CooperativeMatrixLoadKHR => return signature::check(c, it, &[VALUE, POINTER, INT.constant(), INT]),
-        CooperativeMatrixStoreKHR => return signature::check(c, it, &[signature::NONE, POINTER, VALUE, INT.constant(), INT]),
+        CooperativeMatrixStoreKHR => {
+            return signature::check(c, it, &[signature::NONE, POINTER, VALUE, INT.constant(), INT]);
+        }
         FAdd | FSub | FMul | FDiv | FNegate => Some(true),
         IAdd | ISub | IMul | SDiv | UDiv | SNegate => Some(false),
         MatrixTimesScalar => None,

@@ -139,7 +139,11 @@ fn suits_image(c: &Context, it: Operation, image: Image, access: Access, is_dref
     let has_format = image.0.inst.word(8) != ImageFormat::Unknown as u32;
     if c.is_vulkan && is_storage && !has_format && dim != DimSubpassData {
         let is_read = access == Access::Read;
-        let capability = if is_read { Capability::StorageImageReadWithoutFormat } else { Capability::StorageImageWriteWithoutFormat };
+        let capability = if is_read {
+            Capability::StorageImageReadWithoutFormat
+        } else {
+            Capability::StorageImageWriteWithoutFormat
+        };
         c.need(&[capability], it.inst.offset, format_args!("{} on an image with no format", it.name(c)))?;
     }
     let capability = match dim {

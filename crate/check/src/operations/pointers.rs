@@ -48,7 +48,13 @@ pub fn may_be_held(c: &Context, variable: Inst, ty: &Ty) -> Checked {
         return Ok(());
     }
     may_vary(c, variable, ty)?;
-    ensure!(matches!(storage_of(variable), Some(Function | Private)), LOGICAL_POINTER, variable.offset + 3, "{} holds a logical pointer, so it must be Function or Private", c.label(variable.word(2)));
+    ensure!(
+        matches!(storage_of(variable), Some(Function | Private)),
+        LOGICAL_POINTER,
+        variable.offset + 3,
+        "{} holds a logical pointer, so it must be Function or Private",
+        c.label(variable.word(2))
+    );
     c.need(&[Capability::VariablePointersStorageBuffer], variable.offset, format_args!("a variable with a pointer"))
 }
 
@@ -104,9 +110,17 @@ pub fn operation(c: &Context, it: Operation) -> Checked {
 pub fn generic_cast(c: &Context, it: Operation) -> Checked {
     let (to, from) = (c.type_at(it.inst, 1)?, c.value_at(it.inst, it.first)?);
     let (generic, specific) = if it.op == Op::PtrCastToGeneric { (to, from) } else { (from, to) };
-    let has_classes = generic.storage() == Some(Generic) && matches!(specific.storage(), Some(Workgroup | CrossWorkgroup | Function | CodeSectionINTEL | DeviceOnlyALTERA | HostOnlyALTERA));
+    let has_classes = generic.storage() == Some(Generic)
+        && matches!(
+            specific.storage(),
+            Some(Workgroup | CrossWorkgroup | Function | CodeSectionINTEL | DeviceOnlyALTERA | HostOnlyALTERA)
+        );
     let keeps_type = c.types.pointee(to).zip(c.types.pointee(from)).is_none_or(|(to, from)| to == from);
-    ensure!(has_classes && keeps_type, OPERAND_TYPE, it.inst.offset + it.first, "{} cannot turn {} into {}", it.name(c), c.type_name(from), c.type_name(to); "it keeps the pointee, and casts between Generic and Workgroup, CrossWorkgroup or Function");
+    ensure!(
+        has_classes && keeps_type, OPERAND_TYPE, it.inst.offset + it.first,
+        "{} cannot turn {} into {}", it.name(c), c.type_name(from), c.type_name(to);
+        "it keeps the pointee, and casts between Generic and Workgroup, CrossWorkgroup or Function"
+    );
     Ok(())
 }
 

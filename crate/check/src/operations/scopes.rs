@@ -104,6 +104,9 @@ pub fn group_operation(c: &Context, it: Operation) -> Checked {
 
 pub fn clock(c: &Context, it: Operation) -> Checked {
     let is_known = matches!(scope(c, it, 3)?, None | Some(Scope::Subgroup | Scope::Device));
-    ensure!(is_known || !c.is_vulkan, SCOPE, it.inst.offset + 3, "Vulkan has no clock at this scope"; "use Device (1) or Subgroup (3)");
+    ensure!(
+        is_known || !c.is_vulkan, SCOPE, it.inst.offset + 3, "Vulkan has no clock at this scope";
+        "use Device (1) or Subgroup (3)"
+    );
     Ok(())
 }

@@ -138,7 +138,9 @@ pub fn suits_stage(c: &Context, entry: EntryPoint, modes: &Modes, part: &IoPart)
         PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT => {
             let length = c.types.held_by(variable).and_then(|ty| part_count(c, ty));
             match modes.get(entry, ExecutionMode::OutputPrimitivesEXT).map(|mode| mode.word(3)).zip(length) {
-                Some((count, length)) if u64::from(count) != length => format!("it needs {count} elements, as OutputPrimitivesEXT says"),
+                Some((count, length)) if u64::from(count) != length => {
+                    format!("it needs {count} elements, as OutputPrimitivesEXT says")
+                }
                 _ => return Ok(()),
             }
         }

@@ -117,8 +117,7 @@ impl<'c, 'a> Layouts<'c, 'a> {
             );
             let op = c.def(member.ty).op();
             let has_columns = op == Op::TypeMatrix && member.matrix.row_major != Some(true);
-            let is_padded =
-                it.rules != Rules::Scalar && (has_columns || matches!(op, Op::TypeArray | Op::TypeStruct));
+            let is_padded = it.rules != Rules::Scalar && (has_columns || matches!(op, Op::TypeArray | Op::TypeStruct));
             let padding = if is_padded { self.alignment(member.ty, member.matrix, it.rules) } else { 1 };
             let end = self.size(member.ty, member.matrix).saturating_add(offset.into());
             (free, previous) = (end.checked_next_multiple_of(padding.into()).unwrap_or(end), member.index);

@@ -19,7 +19,7 @@ pub fn check_memory(c: &Context, report: &mut Report) {
     for inst in c.module.insts() {
         if inst.is_variable() {
             report.run(|| resources::is_block(c, inst).and_then(|()| layouts.variable(inst)));
- report.run(|| resources::is_bound(c, inst));
+            report.run(|| resources::is_bound(c, inst));
         } else if is_physical && let Some(ty) = inst.result_type().and_then(|ty| c.types.get(ty)) {
             report.run(|| layouts.physical_pointer(inst, ty));
         }

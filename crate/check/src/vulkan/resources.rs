@@ -48,7 +48,12 @@ pub fn are_single(c: &Context, entry: EntryPoint, used: &[Inst]) -> Checked {
         let mut all = used.iter().copied().chain(listed()).filter(|&it| storage_of(it) == Some(storage));
         let Some(first) = all.next().filter(|_| !(has_banks && storage == PushConstant)) else { continue };
         if let Some(second) = all.find(|variable| variable.offset != first.offset) {
-            let error = error!(INTERFACE, second.offset, "{} has two {} variables, {} and {}", title(entry), storage_name(storage as u32), c.label(first.word(2)), c.label(second.word(2)); "make them members of one struct");
+            let error = error!(
+                INTERFACE, second.offset,
+                "{} has two {} variables, {} and {}", title(entry), storage_name(storage as u32),
+                c.label(first.word(2)), c.label(second.word(2));
+                "make them members of one struct"
+            );
             return Err(error.also(first.offset, "the first"));
         }
     }
