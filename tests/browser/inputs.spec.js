@@ -73,11 +73,9 @@ test("every link option of the CLI is in the form, and gives the CLI's bytes", a
   await app.pick(files);
   await app.button("Link options").click();
   const form = page.getByRole("dialog", { name: "Link options" });
-  const names = await (async () => {
-    await form.getByText("--keep").waitFor();
-    return form.locator("label > code").allTextContents();
-  })();
-  const onlyCli = ["--output", "--emit", "--check", "--map", "--help", "--use-highest-version", "--color"];
+  await form.getByText("--keep").waitFor();
+  const names = await form.locator("label > code").allTextContents();
+  const onlyCli = ["--output", "--emit", "--check", "--map", "--help", "--version", "--use-highest-version", "--color"];
   const ofCli = cli("link", "--help")
     .toString()
     .match(/(?<=^ {2}(?:-\w, | {4}))--[a-z-]+/gm);

@@ -85,20 +85,17 @@ impl Inspection {
         let module = subject.module();
         let offset = spot.word_in(&subject.object).filter(|&offset| offset < module.words().len())?;
         let style = Style { names: true, constants: false, words: true };
-        let Some(inst) = module.inst_containing(offset).filter(|_| offset >= HEADER_WORDS) else {
-            let (tokens, words) = match offset {
-                ..HEADER_WORDS => header_word(module, offset),
-                _ if offset < module.readable_end() => return None,
-                _ => spell(subject, unreadable_at(module, offset), style, MAX_OPERANDS),
+        if !(HEADER_WORDS..module.readable_end()).contains(&offset) {
+            let ((tokens, words), explanation) = match offset < module.readable_end() {
+                true => (header_word(module, offset), "A word of the header."),
+                false => {
+                    (spell(subject, unreadable_at(module, offset), style, MAX_OPERANDS), "These words cannot be read.")
+                }
             };
-            let explanation = if offset < HEADER_WORDS {
-                format!("A word of the header. {}.", words[0].meaning)
-            } else {
-                "These words cannot be read as an instruction.".into()
-            };
-            let at = Spot { object, offset: Some(words.first().map_or(offset, |word| word.offset)), ..Spot::default() };
-            return Some(Focus { explanation, ..Focus::bare(at, tokens, words) });
-        };
+            let at = Spot { object, offset: Some(words.first()?.offset), ..Spot::default() };
+            return Some(Focus { explanation: explanation.into(), ..Focus::bare(at, tokens, words) });
+        }
+        let inst = module.inst_containing(offset)?;
         let (tokens, words) = spell(subject, inst, style, MAX_OPERANDS);
         let mut focus = Focus::bare(Spot::of_inst(object, &subject.object, inst), tokens, words);
         let extended = module.set_of(inst).and_then(|set| edit::specification_link(set.get(inst.word(4))?, Some(set)));

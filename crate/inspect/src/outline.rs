@@ -160,10 +160,10 @@ impl Outline {
     pub fn new(module: &Module) -> Self {
         let mut builder = Builder::default();
         builder.outline.entries.reserve(module.instruction_count() + 2 * sections::COUNT);
-        if !module.words().is_empty() {
+        if module.readable_end() > 0 {
             builder.heading(0, sections::HEADER);
         }
-        (0..module.words().len().min(HEADER_WORDS)).for_each(|offset| builder.push(offset, 0, Role::HeaderWord));
+        (0..module.readable_end().min(HEADER_WORDS)).for_each(|offset| builder.push(offset, 0, Role::HeaderWord));
         let mut current = sections::HEADER;
         for (inst, section) in sectioned(module) {
             if std::mem::replace(&mut current, section) != section {

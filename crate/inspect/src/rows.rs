@@ -59,7 +59,7 @@ pub struct Token {
     pub text: String,
     pub kind: TokenClass,
     /// The operand's name.
-    pub field: &'static str,
+    pub field: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,7 +72,7 @@ pub struct Word {
     pub offset: usize,
     pub hex: String,
     pub kind: TokenClass,
-    pub field: &'static str,
+    pub field: String,
     pub meaning: String,
 }
 
@@ -173,8 +173,8 @@ pub(crate) fn unreadable_at(module: &Module, offset: usize) -> Inst<'_> {
     Inst { words: &module.words()[start..module.words().len().min(start + per_run)], offset: start }
 }
 
-fn plain(text: impl Into<String>, kind: TokenClass, field: &'static str) -> Token {
-    Token { text: text.into(), kind, field, id: None, constant: None }
+fn plain(text: impl Into<String>, kind: TokenClass, field: &str) -> Token {
+    Token { text: text.into(), kind, field: field.into(), id: None, constant: None }
 }
 
 pub(crate) fn header_word(module: &Module, offset: usize) -> (Vec<Token>, Vec<Word>) {
@@ -187,7 +187,8 @@ pub(crate) fn header_word(module: &Module, offset: usize) -> (Vec<Token>, Vec<Wo
         _ => ("Schema", word.to_string(), "reserved"),
     };
     let kind = TokenClass::Number;
-    let word = Word { offset, hex: format!("{word:08x}"), kind, field, meaning: format!("{value}: {meaning}") };
+    let word =
+        Word { offset, hex: format!("{word:08x}"), kind, field: field.into(), meaning: format!("{value}: {meaning}") };
     (vec![plain(field, TokenClass::Comment, meaning), plain(value, kind, meaning)], vec![word])
 }
 
@@ -195,11 +196,11 @@ pub(crate) fn header_word(module: &Module, offset: usize) -> (Vec<Token>, Vec<Wo
 pub(crate) fn spell(subject: &Subject, inst: Inst, style: Style, most: usize) -> (Vec<Token>, Vec<Word>) {
     let line = if style.names { subject.line(inst) } else { Line::new(subject.module(), &Names::default(), inst) };
     let mut tokens = Vec::new();
-    for token in line.tokens.iter().take(most) {
+    for (token, field) in fields(&line).take(most) {
         let constant =
             token.id.filter(|_| style.constants && token.kind == TokenKind::Id).and_then(|id| constant(subject, id));
         let text = clipped(&line.text[token.bytes.clone()], TOKEN_BYTES);
-        tokens.push(Token { id: token.id, constant, ..plain(text, token.kind.into(), token.name) });
+        tokens.push(Token { id: token.id, constant, ..plain(text, token.kind.into(), &field) });
         if token.kind == TokenKind::Result {
             tokens.push(plain("=", TokenClass::Comment, ""));
         }
@@ -210,23 +211,39 @@ pub(crate) fn spell(subject: &Subject, inst: Inst, style: Style, most: usize) ->
     (tokens, if style.words { words(&line, inst, most) } else { vec![] })
 }
 
+/// Each token with its operand's name. Where the grammar names a whole list, that is the name of its place in it.
+fn fields(line: &Line) -> impl Iterator<Item = (&dis::Token, String)> {
+    let lists = line.tokens.chunk_by(|a, b| a.name == b.name);
+    lists.flat_map(|list| list.iter().enumerate()).map(|(place, token)| {
+        let mut names = token.name.split(", ");
+        let field = match (names.next(), names.next()) {
+            _ if !token.name.ends_with("...") => token.name.into(),
+            (Some(first), Some(_)) if first.contains(" 0") => first.replace('0', &place.to_string()),
+            (Some(first), Some(_)) if first.contains(" 1") => first.replace('1', &(place + 1).to_string()),
+            (Some(first), Some(second)) => [first, second][place % 2].into(),
+            _ => token.name.into(),
+        };
+        (token, field)
+    })
+}
+
 fn words(line: &Line, inst: Inst, most: usize) -> Vec<Word> {
     let mut words = Vec::new();
-    for token in line.tokens.iter().take(most + 1) {
+    for (token, field) in fields(line).take(most + 1) {
         let text = &line.text[token.bytes.clone()];
         for index in token.words.clone().take_while(|&index| index < most) {
             let word = inst.word(index);
             let (field, meaning) = match token.kind {
                 TokenKind::Opcode => (
-                    "Count, Opcode",
+                    "Count, Opcode".into(),
                     format!("{} words in the high half; opcode {}, {text}, in the low", word >> 16, inst.opcode()),
                 ),
                 TokenKind::String => {
-                    (token.name, format!("\"{}\", lowest byte first", word.to_le_bytes().escape_ascii()))
+                    (field.clone(), format!("\"{}\", lowest byte first", word.to_le_bytes().escape_ascii()))
                 }
-                TokenKind::Number if token.words.len() > 1 => (token.name, format!("{text}, lowest word first")),
-                _ if token.id.is_some() => (token.name, format!("ID {word}, {text}")),
-                _ => (token.name, text.into()),
+                TokenKind::Number if token.words.len() > 1 => (field.clone(), format!("{text}, lowest word first")),
+                _ if token.id.is_some() => (field.clone(), format!("ID {word}, {text}")),
+                _ => (field.clone(), text.into()),
             };
             words.push(Word {
                 offset: inst.offset + index,

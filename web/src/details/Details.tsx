@@ -97,7 +97,7 @@ function CompareButton({ label, target }: { label: string; target: Spot }): JSX.
 function Part({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
   return (
     <div class="part" role="group" aria-label={title}>
-      <h3 class="heading">{title}</h3>
+      <h2 class="heading">{title}</h2>
       {children}
     </div>
   );

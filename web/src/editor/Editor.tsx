@@ -57,6 +57,15 @@ function follow(key: number, { state, docChanged, selectionSet, transactions }: 
   select({ object, span: { start, end: start }, byCursor: true }, true);
 }
 
+/** Left to replace coloured text, Chromium carries the colour over in a style attribute, which the policy forbids. */
+const typingOverSelection = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 function createState(key: number, doc: string): EditorState {
   const extensions = [
     // A string in a disassembly may hold a carriage return, which must survive.
@@ -66,7 +75,7 @@ function createState(key: number, doc: string): EditorState {
     placeholder("Type or paste SPIR-V assembly. Ctrl+Space completes."),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
-    [lineNumbers(), history(), search({ top: true }), chosenLine, assembly, theme],
+    [lineNumbers(), history(), search({ top: true }), chosenLine, typingOverSelection, assembly, theme],
   ];
   return EditorState.create({ doc, extensions });
 }
@@ -127,6 +136,13 @@ function showSelection(view: EditorView, key: number): () => void {
   });
 }
 
+/** The list of problems takes its room from the editor, as often as not in the middle of a word. */
+function keepCursorInSight(view: EditorView): () => void {
+  const observer = new ResizeObserver(() => view.hasFocus && view.dispatch({ scrollIntoView: true }));
+  observer.observe(view.dom);
+  return () => observer.disconnect();
+}
+
 /** The one replacement that turns `old` into `text`, so that a fix leaves the cursor and the history sound. */
 function difference(old: string, text: string): ChangeSpec {
   let [from, tail] = [0, 0];
@@ -155,7 +171,7 @@ export default function Editor({ input, text }: { input: Input; text: string }):
     editor.current = view;
     if (wantsKeyboard.peek() === input.key) view.focus();
     wantsKeyboard.value = undefined;
-    const stops = [showProblems(view, input.key), showSelection(view, input.key)];
+    const stops = [showProblems(view, input.key), showSelection(view, input.key), keepCursorInSight(view)];
     return () => {
       stops.forEach((stop) => stop());
       parked.set(latest.current, { state: view.state, scroll: view.scrollSnapshot() });

@@ -113,8 +113,8 @@ function InputRow({ input }: { input: Input }): JSX.Element {
           {name}
         </button>
       )}
-      {!!known?.errors && <span class="chip bad">{plural(known.errors, "error")}</span>}
       {isActive && <Actions input={input} />}
+      {!!known?.errors && <span class="chip bad">{plural(known.errors, "error")}</span>}
       <span class="input-size muted figures">{known && size(known.bytes)}</span>
       <IconButton
         icon={X}

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronRight } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useState } from "preact/hooks";
 import type { FoldLevel, Folding, Row, Style } from "#core";
 import { session, summary, whenAnswered } from "../engine/client";
 import { preference } from "../state/preferences";
@@ -30,7 +30,7 @@ interface Props {
   /** An input; without it, the linked module. */
   object: number | undefined;
   label: string;
-  /** Leaves out the toggles, which every listing shares. */
+  /** Leaves out the words, and the toggles that every listing shares. */
   compact?: boolean;
   /** Stands first in the toolbar. */
   children?: ComponentChildren;
@@ -40,7 +40,8 @@ interface Props {
 export function Listing({ object, label, compact, children }: Props): JSX.Element {
   const [folding, setFolding] = useState<Folding>({ level: "nothing", toggled: [] });
   const [reveal, setReveal] = useState<{ row: number }>();
-  const style = listingStyle.value;
+  const shared = listingStyle.value;
+  const style = useMemo(() => ({ ...shared, words: shared.words && !compact }), [shared]);
   const selected = spotIn(object)?.offset;
 
   useLayoutEffect(() => {
@@ -84,7 +85,7 @@ export function Listing({ object, label, compact, children }: Props): JSX.Elemen
       </div>
       <RowList
         label={label}
-        class={classes("mono", object === undefined && !summary.value?.ok && "stale")}
+        class={classes("mono", style.words && "with-words", object === undefined && !summary.value?.ok && "stale")}
         rowHeight={style.words ? 62 : 20}
         fetch={(remote, start, length) => remote.rows(object, folding, style, start, length)}
         keys={[object, folding, style]}

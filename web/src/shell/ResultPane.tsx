@@ -17,7 +17,11 @@ function currentView(): View {
 export function ResultPane(): JSX.Element {
   return (
     <section class="result-pane column" aria-label="Result">
-      <Tabs />
+      <h2 class="unseen">Result</h2>
+      <div class="tab-bar">
+        <Tabs />
+        {summary.value?.output && !summary.value.ok && <span class="chip bad">Last good result</span>}
+      </div>
       <Failure />
       <OpenView />
       <Drawer />
@@ -66,12 +70,13 @@ function Failure(): JSX.Element | null {
       </div>
     );
   }
-  if (!result || result.ok || result.linked === 0) return null;
+  // Over a last good result a banner would come and go with each key, and move the view.
+  if (!result || result.output || result.linked === 0) return null;
   return (
     <div class="banner failure">
       <CircleX class="bad" />
       <p>
-        <b>The link failed</b> with {plural(result.errors, "error")}.{result.output && " This is the last good result."}
+        <b>The link failed</b> with {plural(result.errors, "error")}.
       </p>
       <button class="button outlined narrow-only" onClick={() => (pane.value = "inputs")}>
         Show

@@ -112,7 +112,14 @@ function Bars({
     select({ object: lane.first, offset: layout.inputs[lane.first]!.starts[section]![FATES.indexOf(fate)] });
   const label = `${plural(layout.inputs.length, "input")} to scale${flow.bands.length > 0 ? ", and the sections of the linked module that their bytes went to" : ""}`;
   return (
-    <svg width={width} height={height} role="img" aria-label={label}>
+    <svg
+      width={width}
+      height={height}
+      viewBox={`0 0 ${width} ${height}`}
+      preserveAspectRatio="none"
+      role="img"
+      aria-label={label}
+    >
       {flow.lanes.map((lane) => (
         <pattern
           key={lane.first}
