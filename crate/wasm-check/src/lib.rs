@@ -6,6 +6,7 @@ mod checks;
 use checks::{Checks, InputCache};
 use serde::Serialize;
 use spvld_inspect::{Bench, EntryView, Problem};
+use spvld_lesson::Goal;
 use spvld_naga::{Judge, Judgement, Language, RunPlan, Translation};
 use spvld_spv::{Diagnostic, EntryPoint};
 use tsify::{Ts, Tsify};
@@ -88,6 +89,14 @@ impl Checker {
     pub fn run_plan(&self, entry_point: usize) -> Result<Ts<RunPlan>> {
         let plan = self.with_entry(entry_point, |judge, entry| judge.run_plan(entry));
         Ok(plan.unwrap_or_else(|reason| RunPlan::Unavailable { reason }).into_ts()?)
+    }
+
+    /// Whether the link meets each of a lesson's goals.
+    #[wasm_bindgen(unchecked_return_type = "boolean[]")]
+    pub fn assess(&self, goals: Vec<Ts<Goal>>) -> Result<Vec<JsValue>> {
+        let goals = goals.iter().map(|goal| Ok(goal.to_rust()?)).collect::<Result<Vec<_>>>()?;
+        let met = spvld_lesson::assess(&goals, self.bench.current().linked()).map_err(|why| JsError::new(&why))?;
+        Ok(met.into_iter().map(JsValue::from).collect())
     }
 
     /// Nothing invalid is translated or run.

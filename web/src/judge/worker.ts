@@ -1,6 +1,6 @@
 /** Holds the Checker. naga may crash or hang in here, so the page can replace this worker at any time. */
 import { expose } from "comlink";
-import init, { Checker, type Checks, type Language } from "#check";
+import init, { Checker, type Checks, type Goal, type Language } from "#check";
 import type { Sent } from "../engine/worker";
 
 const ready = init().then(() => new Checker());
@@ -26,6 +26,7 @@ const service = {
   entryView: async (entryPoint: number, limit: number) => (await ready).entry_view(entryPoint, limit),
   judge: async (start: number, count: number) => (await ready).judge(start, count),
   translate: async (entryPoint: number, language: Language) => (await ready).translate(entryPoint, language),
+  assess: async (goals: Goal[]) => (await ready).assess(goals),
   runPlan: async (entryPoint: number) => (await ready).run_plan(entryPoint),
 };
 
