@@ -51,9 +51,12 @@ fn lint(tools: &Tools) -> Result<()> {
     tools.linters()?;
     cmd!(sh, "cargo fmt --all --check").run()?;
     cmd!(sh, "cargo fmt --manifest-path {CONDA_INSTALLER}/Cargo.toml --check").run()?;
+    cmd!(sh, "cargo fmt --manifest-path tests/fuzz/Cargo.toml --check").run()?;
     cmd!(sh, "npm run lint").run()?;
     cmd!(sh, "npm run typecheck").run()?;
     cmd!(sh, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?;
+    cmd!(sh, "cargo clippy --manifest-path tests/fuzz/Cargo.toml --no-default-features --all-targets -- -D warnings")
+        .run()?;
     Ok(tools.conda_installer("clippy").args(["--", "-D", "warnings"]).run()?)
 }
 

@@ -47,6 +47,14 @@ fn raw_words_stand_anywhere() {
 }
 
 #[test]
+fn op_unknown_gives_an_instruction_by_its_numbers() {
+    agrees("OpUnknown(22, 3) %a 32\nOpUnknown (0x16,3) !1 1.5\nOpUnknown(0, 1)\nOpNop");
+    for text in ["OpUnknown(22, 3) %a", "%a = OpUnknown(22, 2) 32", "OpUnknown(70000, 1)", "OpUnknown"] {
+        assert_eq!(crate::first_error(text).code.name, "syntax", "{text}");
+    }
+}
+
+#[test]
 fn strings_keep_escapes_newlines_and_comment_marks() {
     agrees(
         "%1 = OpString \"a \\\"b\\\" \\\\ \\n ; é\nnext\r\nline\" ; \"comment\n%2 = OpString \"\"\n%3 = OpString \"abcd\"",

@@ -4,7 +4,7 @@ use crate::{assembled, form, with_raw_ids};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use spvld_spv::{Module, Object, asm, dis};
-use spvld_tests::{Set, words};
+use spvld_tests::{Set, bytes, oracle, words};
 
 fn shown(words: &[u32]) -> String {
     let text = with_raw_ids(&Object::new("damaged", Module::from_words(words.to_vec())));
@@ -27,6 +27,10 @@ fn what_is_too_new_is_shown_with_its_place() {
         assert!(text.contains(line), "{line} in {text}");
     }
     assert_eq!(assembled(&text), words);
+
+    words[1] = 0x0001_0000;
+    let theirs = oracle::disassemble(bytes(&words), &["--handle-unknown-opcodes", "--raw-id"]).unwrap();
+    assert_eq!(assembled(&theirs), words, "{theirs}");
 }
 
 #[test]

@@ -176,6 +176,8 @@ fn arrays_of_every_language_are_read() {
         format!("byte[] code = {{{}}};", of_bytes(|byte| format!("{}, ", byte as i8))),
         format!("new Uint32Array([{}])", of_words(|word| format!("{word},"))),
         format!("const char code[] =\n{};", of_bytes(|byte| format!("\"\\x{byte:02x}\"\n"))),
+        format!("code = b'{}'", bytes.escape_ascii()),
+        format!("\"{}\"", of_bytes(|byte| format!("\\{byte:o}"))),
         format!("#define CODE {{ \\\n{}}}", of_words(|word| format!("{word:#x}, \\\n"))),
         of_words(|word| format!("{:#010x}\n", word.swap_bytes())),
         of_words(|word| format!("{word:x} ")),

@@ -59,6 +59,8 @@ fn a_damaged_form_is_never_read_in_part() {
     assert_says(text("c-array.txt").replace("0x00020013,", "..."), "bad-form", "expected a number");
     assert_says(text("glslang-x.txt").replace("\t0x00000020,", "snip 0x00000020,"), "bad-form", "`snip`");
     assert_says(sample().replace("tint", "ti\0nt"), "not-spirv", "NUL character on line 9");
+    assert_says(r"b'\x03\x02#\x07\x00\x00\x01", "bad-form", "cut off");
+    assert_says(sample().replace('\n', " "), "not-spirv", "line breaks were lost");
     assert_says(text("hex-bytes.txt").replace("0x47,", "0x147,"), "bad-form", "8 bits");
     assert_says(text("glslang-H.txt").replace("Logical", "Bad"), "bad-form", "unknown AddressingModel `Bad`");
     assert_says(text("glslang-H.txt").replace("TypeVoid", "TypeVo"), "bad-form", "TypeVo");

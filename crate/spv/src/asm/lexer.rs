@@ -74,6 +74,7 @@ impl<'a> Lexer<'a> {
         let (start, starts_line) = (self.at, std::mem::take(&mut self.at_line_start));
         let (mut lexeme, end) = match self.text.as_bytes()[start..] {
             [b'%', ..] => (Lexeme::Id, self.word_end(start + 1)),
+            [b'O', b'p', b'U', b'n', b'k', ..] => (Lexeme::Opcode, self.op_unknown_end(start)),
             [b'O', b'p', b'A'..=b'Z', ..] => (Lexeme::Opcode, self.word_end(start + 3)),
             [b'"', ..] => self.string(start),
             [b'!', ..] => (Lexeme::Raw, self.word_end(start + 1)),
@@ -130,6 +131,16 @@ impl<'a> Lexer<'a> {
                 },
                 _ => return,
             }
+        }
+    }
+
+    /// `OpUnknown(22, 3)` is one token, spaces and all.
+    fn op_unknown_end(&self, start: usize) -> usize {
+        let is_inside = |letter: char| letter.is_ascii_alphanumeric() || " \0\t(,".contains(letter);
+        let mut letters = self.text[start..].chars().take(48).enumerate();
+        match letters.find(|&(_, letter)| !is_inside(letter)) {
+            Some((length, ')')) => start + length + 1,
+            _ => self.word_end(start),
         }
     }
 

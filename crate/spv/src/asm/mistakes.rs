@@ -26,6 +26,8 @@ pub(super) enum Mistake {
     /// The opcode, the end of the last operand, and the surplus.
     ExtraOperands(Token, usize, Range<usize>),
     TooLong(Token, usize),
+    /// With the words that it has.
+    BadOpUnknown(Token, usize),
     BadName(Token),
     BadNumber(Token, NumberType, BadNumber),
     OpenString(Token),
@@ -95,6 +97,12 @@ impl Assembler<'_> {
                 let (name, limit) = (self.shown(opcode), limits::MAX_INSTRUCTION_WORDS);
                 error(codes::LIMIT, opcode.bytes(), format!("{name} has {len} words; an instruction holds {limit}"))
             }
+            Mistake::BadOpUnknown(token, len) => syntax(
+                token,
+                format!(
+                    "expected `OpUnknown(opcode, {len})` for these {len} words, with any result among its operands"
+                ),
+            ),
             Mistake::BadName(token) => self.bad_name(token),
             Mistake::BadNumber(token, ty, why) => self.bad_number(token, ty, why),
             Mistake::OpenString(token) => {

@@ -1,6 +1,6 @@
 //! One instruction: its result, its opcode and the run of its operands.
 
-use super::lexer::{Lexeme, Token};
+use super::lexer::{Lexeme, Token, is_blank};
 use super::mistakes::Mistake;
 use super::symbols::{Meaning, Symbol};
 use super::{Assembler, Reading, opcode_named};
@@ -39,6 +39,8 @@ impl Assembler<'_> {
         }
         if self.token.lexeme == Lexeme::Raw && result.is_none() {
             self.raw_operands(None);
+        } else if self.spelling(self.token).starts_with("OpUnknown") {
+            self.numbered_instruction(result);
         } else if let Some((opcode, spec)) = self.opcode(result) {
             let mut statement = Statement { spec, opcode, offset, result, first_id: None, last_id: None, set: None };
             self.instruction(&mut statement);
@@ -166,6 +168,25 @@ impl Assembler<'_> {
             (_, Kind::Enum(kind)) => spelling.split('|').any(|name| kind.named(name).is_some()),
             (_, Kind::ExtInstNumber | Kind::SpecOpcode) => true,
             (_, kind) => !kind.is_id() && !spelling.starts_with(char::is_alphabetic),
+        }
+    }
+
+    /// `OpUnknown(opcode, word count)`, whose operands are read as they are after a `!` word.
+    #[cold]
+    fn numbered_instruction(&mut self, result: Option<Token>) {
+        let (opcode, offset) = (self.take(), self.words.len());
+        self.note(opcode, None, None, None);
+        let number = |text: &str| u16::try_from(NumberType::U32.parse(text.trim_matches(is_blank)).ok()?).ok();
+        let inside = self.spelling(opcode)["OpUnknown".len()..].trim_start_matches(is_blank).strip_prefix('(');
+        let numbers = inside.and_then(|rest| rest.strip_suffix(')')?.split_once(','));
+        let numbers = numbers.and_then(|(code, len)| number(code).zip(number(len)));
+        self.has_raw_words = true;
+        self.words.push(numbers.map_or(0, |(code, len)| u32::from(len) << 16 | u32::from(code)));
+        if !self.token.starts_statement() && !self.token.starts_line {
+            self.raw_operands(None);
+        }
+        if result.is_some() || numbers.is_none_or(|(_, len)| usize::from(len) != self.words.len() - offset) {
+            self.report(Mistake::BadOpUnknown(opcode, self.words.len() - offset));
         }
     }
 

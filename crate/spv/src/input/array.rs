@@ -75,10 +75,10 @@ fn resumes(items: &Items) -> bool {
     false
 }
 
-/// An integer literal with any separators and type suffix, or a `\x` escape.
+/// An integer literal with any separators and type suffix.
 fn value(item: &str) -> Option<i64> {
     let unsigned = item.strip_prefix('-').unwrap_or(item);
-    let (literal, radix) = match strip_hex_prefix(unsigned).or(unsigned.strip_prefix("\\x")) {
+    let (literal, radix) = match strip_hex_prefix(unsigned) {
         Some(digits) => (digits, 16),
         None => (unsigned, 10),
     };
@@ -109,9 +109,8 @@ impl<'a> Iterator for Items<'a> {
             self.0 = match rest.as_bytes() {
                 [b'/', b'/', ..] | [b'#', b' ', ..] => after("\n"),
                 [b'/', b'*', ..] => after("*/"),
-                // A macro's line continues, or a string of escapes does.
+                // A macro's line continues.
                 [b'\\', b'\n' | 0, ..] => &rest[1..],
-                [b'"', ..] if rest[1..].trim_start_matches(is_blank).starts_with("\"\\x") => after("\""),
                 _ => {
                     let item;
                     (item, self.0) = rest.split_at(item_len(rest)?);
@@ -126,7 +125,6 @@ fn item_len(text: &str) -> Option<usize> {
     let first = text.chars().next()?;
     let also_continues = match first {
         '0'..='9' | '-' => "_'",
-        '\\' => "",
         // A path such as `shaders/*.spv` opens no comment.
         'a'..='z' | 'A'..='Z' | '_' => "_/*",
         _ => return Some(first.len_utf8()),

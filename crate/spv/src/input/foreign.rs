@@ -119,9 +119,12 @@ pub(super) fn unknown_text(text: &str) -> Object {
             )
         });
     }
-    let cure = match text.contains("CHECK") {
-        true => "these are FileCheck patterns; run the test's RUN line to get the module that they describe",
-        false => "remove the comment marks before the instructions",
+    let cure = if text.contains("CHECK") {
+        "these are FileCheck patterns; run the test's RUN line to get the module that they describe"
+    } else if text.contains("; SPIR-V ; Version") {
+        "its line breaks were lost, so the first comment never ends; copy it from the page's source"
+    } else {
+        "remove the comment marks before the instructions"
     };
     not_spirv("the text holds only comments".into(), cure)
 }

@@ -4,6 +4,7 @@ mod archive;
 mod array;
 mod base64;
 mod dump;
+mod escaped;
 mod foreign;
 mod listing;
 mod markup;

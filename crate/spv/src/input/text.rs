@@ -1,7 +1,7 @@
 //! Text of any kind: its encoding, and the modules that stand in it.
 
 use super::parts::{self, Part};
-use super::{Found, array, base64, dump, foreign, gather, listing, markup, unjoined};
+use super::{Found, array, base64, dump, escaped, foreign, gather, listing, markup, unjoined};
 use crate::asm::{self, lexer::Lexer};
 use crate::spirv::Op;
 use crate::{Diagnostic, FaultKind, Module, Object, Place, Source, Text, codes, limits};
@@ -135,10 +135,11 @@ fn other_language(text: &str, part: &Part, object: &Object) -> Option<Object> {
     }
 }
 
-/// The listings, arrays, dumps and base64 in `bytes` of `text`.
+/// The listings, arrays, strings, dumps and base64 in `bytes` of `text`.
 fn binaries_in<'a>(shown: &'a Text, text: &'a str, bytes: Range<usize>) -> impl Iterator<Item = Object> + 'a {
     let text = &text[..bytes.end];
-    let finders: [fn(&str, usize) -> Option<Found>; 4] = [listing::find, dump::find, array::find, base64::find];
+    let finders: [fn(&str, usize) -> Option<Found>; 5] =
+        [listing::find, dump::find, array::find, escaped::find, base64::find];
     let mut upcoming = finders.map(|find| find(text, bytes.start));
     let next = move || {
         let first =
