@@ -1,6 +1,7 @@
 import "./ui/base.css";
 import { render } from "preact";
 import { startLinking } from "./engine/link";
+import { followAddress } from "./share/arrivals";
 import { App } from "./shell/App";
 import { keepOffline } from "./shell/offline";
 import { restoreDraft, startSaving } from "./state/autosave";
@@ -10,4 +11,4 @@ render(<App />, document.body);
 startLinking();
 startSaving();
 keepOffline();
-if (!(await restoreDraft())) await openExample("opening");
+if (!(await followAddress()) && !(await restoreDraft())) await openExample("opening");

@@ -38,7 +38,7 @@ export type SlotName = "topBarStart" | "topBarEnd" | "statusBar" | "aboveInputs"
 /** Parts of the shell that are mounted, and so fetched, only after the first result. */
 export const SLOTS: Record<SlotName, ComponentType[]> = {
   topBarStart: [],
-  topBarEnd: [],
+  topBarEnd: [lazy(() => import("./share/ShareMenu"))],
   statusBar: [lazy(() => import("./views/verdict/VerdictBadge"))],
   aboveInputs: [],
   besidePicture: [lazy(() => import("./views/run/Thumbnail"))],

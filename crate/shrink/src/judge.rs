@@ -71,7 +71,9 @@ impl Judge {
             (part.stands_alone, part.found) = (true, None);
             found.splice(..0, as_modules);
         }
-        if !best(&found).is_some_and(|goal| goal.is_error()) {
+        let may_be_nagas =
+            choice.code.as_ref().is_none_or(|name| spvld_naga::codes::ALL.iter().any(|code| code.name == name));
+        if may_be_nagas && !best(&found).is_some_and(|goal| goal.is_error()) {
             found = examine(parts, &options, Depth::Naga);
         }
         let Some(goal) = best(&found) else {

@@ -2,6 +2,7 @@
 //! the first, and can be stopped at any time.
 
 mod checks;
+mod shrink;
 
 use checks::{Checks, InputCache};
 use serde::Serialize;

@@ -108,6 +108,40 @@ fn check_gives_nagas_verdicts_and_fails_only_an_invalid_module() {
 }
 
 #[test]
+fn check_takes_spirv_vals_layout_options() {
+    let folder = Folder::new();
+    let text = r#"OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %array ArrayStride 4
+        OpDecorate %block Block
+        OpMemberDecorate %block 0 Offset 0
+        OpDecorate %data DescriptorSet 0
+        OpDecorate %data Binding 0
+        %uint = OpTypeInt 32 0
+        %two = OpConstant %uint 2
+        %array = OpTypeArray %uint %two
+        %block = OpTypeStruct %array
+        %pointer = OpTypePointer Uniform %block
+        %data = OpVariable %pointer Uniform
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        OpReturn
+        OpFunctionEnd"#;
+    folder.write("a.spvasm", text);
+    assert_has(
+        &folder.sh("spvld check --no-naga --target-env vulkan1.1 a.spvasm").exits(1).stderr,
+        &["--uniform-buffer-standard-layout"],
+    );
+    for flag in ["uniform-buffer-standard-layout", "scalar-block-layout", "skip-block-layout"] {
+        folder.sh(&format!("spvld check --no-naga --target-env vulkan1.1 --{flag} a.spvasm")).exits(0);
+    }
+}
+
+#[test]
 fn inspect_describes_one_module_or_a_link_and_the_map_is_the_same() {
     let folder = Folder::new();
     let link = folder.sh("spvld inspect --json main.spv maths.spv").exits(0).json();

@@ -112,6 +112,12 @@ export async function openFiles(files: Promise<[string, File][]>, adopt: (parts:
   }
 }
 
+/** The page counts as busy until `job` ends. */
+export function whileOpening<T>(job: Promise<T>): Promise<T> {
+  opening.value++;
+  return job.finally(() => opening.value--);
+}
+
 export function resume(): void {
   attempt.value++;
 }

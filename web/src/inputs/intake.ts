@@ -2,6 +2,7 @@
 import { signal } from "@preact/signals";
 import { session, summary } from "../engine/client";
 import { openFiles } from "../engine/link";
+import { isLink, openLink, openRepro } from "../share/arrivals";
 import { pane } from "../state/selection";
 import { addFiles, addInputs, inputs, type Input } from "../state/workspace";
 
@@ -24,11 +25,17 @@ export function newObject(): void {
 }
 
 export function takeFiles(files: Iterable<File>): void {
-  void openFiles(Promise.resolve(Array.from(files, (file): Named => [file.name, file])), addFiles);
+  const all = Array.from(files);
+  const named = all.map((file): Named => [file.name, file]);
+  void openFiles(
+    openRepro(all).then((wasRepro) => (wasRepro ? [] : named)),
+    addFiles,
+  );
 }
 
 export function takeText(text: string): void {
-  takeFiles([new File([text], unusedName("pasted"))]);
+  if (isLink(text)) void openLink(text);
+  else takeFiles([new File([text], unusedName("pasted"))]);
 }
 
 /** Puts the disassembly of each module in an input in its place. */

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { linkState, summary } from "../engine/link";
 import { DropZone } from "../inputs/DropZone";
 import { InputsPane } from "../inputs/InputsPane";
+import { ShrinkHost } from "../share/Shrink";
 import { preference } from "../state/preferences";
 import { pane } from "../state/selection";
 import { inputs } from "../state/workspace";
@@ -26,6 +27,7 @@ export function App(): JSX.Element {
       <StatusBar />
       <Notices />
       <DropZone />
+      <ShrinkHost />
     </div>
   );
 }

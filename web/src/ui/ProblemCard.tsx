@@ -2,6 +2,7 @@ import "./ProblemCard.css";
 import { CircleX, TriangleAlert, Wrench } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Mention, Problem, Spot } from "#core";
+import { ShrinkButton } from "../share/Shrink";
 import { applyFix } from "../state/problems";
 import { goToSource } from "../state/selection";
 import { ObjectName } from "./Badge";
@@ -52,7 +53,8 @@ export function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
           <Prose text={message} />{" "}
           <span class="chip" title={cure}>
             {code}
-          </span>
+          </span>{" "}
+          <ShrinkButton problem={problem} />
         </p>
         {mentions.map((mention, index) => (
           <MentionButton key={index} mention={mention} />

@@ -3,6 +3,7 @@
 use crate::failure::{Failure, Outcome};
 use crate::{inputs, output, progress, render};
 use serde_json::json;
+use spvld_check::BlockLayout;
 use spvld_inspect::Problem;
 use spvld_naga::Judgement;
 use spvld_spv::{Diagnostic, Object, TargetEnv, printable};
@@ -31,12 +32,30 @@ pub struct Args {
     rules: Rules,
 }
 
+/// The device features that loosen Vulkan's rules for blocks, under `spirv-val`'s names.
 #[derive(clap::Args)]
-pub struct Rules {}
+#[command(next_help_heading = "Block layout, for Vulkan's checks")]
+pub struct Rules {
+    /// Allow std430 in uniform buffers
+    #[arg(long)]
+    uniform_buffer_standard_layout: bool,
+    /// Allow scalar alignment
+    #[arg(long)]
+    scalar_block_layout: bool,
+    /// Do not check the layout of blocks
+    #[arg(long)]
+    skip_block_layout: bool,
+}
 
 impl Rules {
     pub fn options(&self, target_env: Option<TargetEnv>) -> spvld_check::Options {
-        spvld_check::Options { target_env, ..Default::default() }
+        let block_layout = match self {
+            Self { skip_block_layout: true, .. } => BlockLayout::Unchecked,
+            Self { scalar_block_layout: true, .. } => BlockLayout::Scalar,
+            Self { uniform_buffer_standard_layout: true, .. } => BlockLayout::Std430,
+            _ => BlockLayout::Standard,
+        };
+        spvld_check::Options { target_env, block_layout, ..Default::default() }
     }
 }
 
