@@ -17,7 +17,7 @@ test("a vertex output and a fragment input that disagree are joined by a marked 
 test("locations are a grid of components, and a block shows its padding", async ({ app }) => {
   await app.pick([shader("lighting.frag")]);
   await app.show("Interface");
-  const inputs = app.view.getByRole("region", { name: "Inputs" });
+  const inputs = app.view.getByRole("group", { name: "Inputs" });
   const width = async (location) =>
     (
       await inputs
@@ -28,18 +28,18 @@ test("locations are a grid of components, and a block shows its padding", async 
   await expect(inputs.getByRole("group", { name: "Location 4" })).toHaveText(/basis.*3 of 3/);
   expect((await width(0)) / (await width(5))).toBeCloseTo(3, 0);
 
-  const scene = app.view.getByRole("region", { name: "Descriptor set 0" });
+  const scene = app.view.getByRole("group", { name: "Descriptor set 0" });
   await expect(scene).toContainText("324 bytes, 64 of them padding");
-  await expect(scene.getByTitle("padding: 12 bytes at offset 308")).toBeVisible();
-  await expect(scene.getByTitle("lights[1].colour: 12 bytes at offset 192")).toBeVisible();
-  await expect(app.view.getByRole("region", { name: "Specialization constants" })).toContainText("default 0.1");
+  await expect(scene.locator('[data-tip="padding: 12 bytes at offset 308"]')).toBeVisible();
+  await expect(scene.locator('[data-tip="lights[1].colour: 12 bytes at offset 192"]')).toBeVisible();
+  await expect(app.view.getByRole("group", { name: "Specialization constants" })).toContainText("default 0.1");
 });
 
 test("the variables that the link added are marked", async ({ app }) => {
   await app.pick(CHAIN);
   await app.show("Interface");
   await expect(app.view).toContainText(/\d+ variables? added by the link/);
-  const [output, added] = [app.view.getByRole("region", { name: "Outputs" }), { name: "added by the link" }];
+  const [output, added] = [app.view.getByRole("group", { name: "Outputs" }), { name: "added by the link" }];
   await expect(app.view.getByRole("button").getByRole("img", added).first()).toBeVisible();
   await expect(output.getByRole("group", { name: "Location 0" }).getByRole("img", added)).toHaveCount(0);
 });

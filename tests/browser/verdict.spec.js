@@ -41,7 +41,8 @@ test("an input that was already invalid is told from a link error, at its line",
   await stage(app, "Inputs").getByRole("button", { name: "broken.spvasm line 15" }).first().click();
   await expect(page.locator(".cm-chosen")).toHaveText("%sum = OpFAdd %uint %one %one");
 
-  await app.setText(twoShaders(""));
+  await app.editor.getByText("OpFAdd").dblclick();
+  await page.keyboard.type("OpIAdd");
   await expect(badge(page)).toHaveText(/No fault found\s*naga: 2 accepted/);
 });
 

@@ -2,7 +2,7 @@
 
 use naga::front::spv::Error as ReadError;
 use naga::valid::*;
-use spvld_spv::grammar::EnumId;
+use spvld_spv::grammar::{self, EnumId};
 use std::error::Error;
 
 pub(crate) type Result<T> = std::result::Result<T, Failure>;
@@ -55,7 +55,9 @@ impl Failure {
             UnsupportedStorageClass(value) => lacks("storage class", EnumId::STORAGE_CLASS, value),
             UnsupportedImageDim(value) => lacks("image dimension", EnumId::DIM, value),
             UnsupportedImageFormat(value) => lacks("image format", EnumId::IMAGE_FORMAT, value),
-            UnsupportedInstruction(_, op) => (Blame::Naga, format!("naga lacks Op{op:?}")),
+            UnsupportedInstruction(_, op) => {
+                (Blame::Naga, format!("naga lacks {}", grammar::opcode(op as u16).map_or("it", |spec| spec.name)))
+            }
             UnknownInstruction(_) | UnsupportedExtInst(_) => (Blame::Naga, "naga lacks this instruction".into()),
             InvalidTypeWidth(bytes) => {
                 (Blame::Naga, format!("naga lacks {}-bit constants of this type", bytes.saturating_mul(8)))

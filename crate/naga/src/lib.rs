@@ -10,9 +10,11 @@ mod guard;
 mod mend;
 mod prepare;
 mod run;
+mod supply;
 mod translate;
 mod verdict;
 
-pub use run::{Buffer, BufferCell, RunPlan, ScalarType};
+pub use run::RunPlan;
+pub use supply::{Buffer, BufferCell, ScalarType};
 pub use translate::{Language, Translation};
 pub use verdict::{Judge, Judgement, Verdict, judge_all};

@@ -114,3 +114,9 @@ impl Checker {
         }
     }
 }
+
+/// For the page's first module, which leaves the C++ demangler out.
+#[wasm_bindgen]
+pub fn demangle(name: &str) -> Option<String> {
+    spvld_link::cpp::demangle(name.as_bytes())
+}

@@ -87,3 +87,15 @@ fn what_the_page_cannot_supply_is_named() {
         assert!(matches!(&plan, RunPlan::Unavailable { reason } if reason.contains(cause)), "{name}: {plan:?}");
     }
 }
+
+#[test]
+fn a_large_module_has_its_numbers_as_literals() {
+    let each = |line: fn(u32) -> String| (0..3_000).map(line).collect::<String>();
+    let constants = each(|n| format!("%c{n} = OpConstant %float {n}.5\n"));
+    let functions =
+        each(|n| format!("%f{n} = OpFunction %float None %get\n%l{n} = OpLabel\nOpReturnValue %c{n}\nOpFunctionEnd\n"));
+    let calls = each(|n| format!("%r{n} = OpFunctionCall %float %f{n}\n"));
+    let object = compute("", &format!("%get = OpTypeFunction %float\n{constants}{functions}"), &calls);
+    let translation = translate(&object, Language::Wgsl);
+    assert!(matches!(&translation, Translation::Written { text, .. } if text.contains("return 2999.5f;")));
+}

@@ -10,6 +10,7 @@ use std::num::NonZeroU32;
 pub(crate) fn mend(module: &mut Module, prepared: &Prepared) {
     specialize::specialize(module, prepared);
     for (_, function) in module.functions.iter_mut() {
+        restore_literals(function, &module.types, prepared);
         index_resources(function, prepared);
         for_each_statement(&mut function.body, &mut |statement, _| {
             if let Statement::Switch { cases, .. } = statement {
@@ -36,6 +37,21 @@ fn for_each_statement(block: &mut Block, visit: &mut impl FnMut(&mut Statement, 
             _ => {}
         }
         visit(statement, span.map_or(Span::UNDEFINED, |span| *span));
+    }
+}
+
+/// Their placeholders open the function's first `Emit`, where no literal may stand.
+fn restore_literals(function: &mut Function, types: &UniqueArena<Type>, prepared: &Prepared) {
+    let Some(Statement::Emit(emitted)) = function.body.first_mut() else { return };
+    for handle in emitted.clone() {
+        let role = prepared.role_at(function.expressions.get_span(handle));
+        let (Role::Literal(bits), &Expression::ZeroValue(ty)) = (role, &function.expressions[handle]) else { break };
+        function.expressions[handle] = Expression::Literal(match types[ty].inner.scalar_kind() {
+            Some(ScalarKind::Float) => Literal::F32(f32::from_bits(bits)),
+            Some(ScalarKind::Sint) => Literal::I32(bits as i32),
+            _ => Literal::U32(bits),
+        });
+        emitted.next();
     }
 }
 

@@ -14,6 +14,7 @@ impl<'a> Draft<'a> {
         let mut exits = Vec::new();
         for inst in module.insts_in(span.range()).filter(|&inst| !is_debug(module, inst)) {
             self.origin = inst.offset;
+            let is_first_label = inst.op() == Op::Label && self.block < span.start as usize;
             match inst.op() {
                 Op::Label => {
                     self.block = inst.offset;
@@ -36,6 +37,9 @@ impl<'a> Draft<'a> {
                 || self.rewrite_integer(inst);
             if !is_rewritten {
                 self.copy_code(inst)?;
+            }
+            if is_first_label {
+                self.declare_literals(span);
             }
         }
         Ok(())

@@ -24,6 +24,7 @@ impl Draft<'_> {
         // naga's immediates hold no arrays.
         if class == StorageClass::PushConstant && (self.target == Target::WebGpu || self.relayout.has_array(block)) {
             let binding = self.spare_binding();
+            self.push_binding = Some(binding);
             self.note(format!("The push constants become a read-only storage buffer at set 0, binding {binding}."));
             self.decorate(id, DescriptorSet, &[0]);
             self.decorate(id, Binding, &[binding]);

@@ -31,6 +31,7 @@ pub(super) struct Draft<'a> {
     pub helpers: Stream,
     pub notes: Vec<String>,
     pub has_aliases: bool,
+    pub push_binding: Option<u32>,
 
     pub handles: HashMap<Id, Handle>,
     /// The sets and bindings that are taken.
@@ -113,6 +114,7 @@ impl<'a> Draft<'a> {
             helpers: Stream::default(),
             notes: Vec::new(),
             has_aliases: false,
+            push_binding: None,
             slots: HashSet::new(),
             spare_bindings: 0,
             handles: HashMap::new(),
@@ -138,7 +140,14 @@ impl<'a> Draft<'a> {
                 (word, span) = (word + inst.words.len(), span + 4 * counted_words(inst));
             }
         }
-        Prepared { words, marks, entry: self.entry.0.offset, notes: self.notes, has_aliases: self.has_aliases }
+        Prepared {
+            words,
+            marks,
+            entry: self.entry.0.offset,
+            notes: self.notes,
+            has_aliases: self.has_aliases,
+            push_binding: self.push_binding,
+        }
     }
 
     pub fn fresh(&mut self) -> Id {

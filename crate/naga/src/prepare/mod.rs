@@ -11,6 +11,7 @@ mod draft;
 mod handles;
 mod images;
 mod integers;
+mod literals;
 mod pointers;
 mod relayout;
 mod selection;
@@ -55,6 +56,8 @@ pub(crate) struct Prepared {
     pub notes: Vec<String>,
     /// Variables that share a resource in the module do not in the copy.
     pub has_aliases: bool,
+    /// The binding in set 0 of push constants that became a buffer.
+    pub push_binding: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
@@ -79,6 +82,8 @@ pub(crate) enum Role {
     Element(usize),
     /// A query of the number of levels that stands for one of the number of layers.
     Layers,
+    /// An undefined value that stands for a constant with these bits.
+    Literal(u32),
 }
 
 impl<'a> Source<'a> {

@@ -19,6 +19,8 @@ pub(super) struct Selection<'a> {
     pub compared: HashSet<Id>,
     /// The variables that are passed to a function, as they are or loaded.
     pub passed: HashSet<Id>,
+    /// The constants that each function declares for itself.
+    pub literals: HashSet<Id>,
     seen: HashSet<Id>,
 }
 
@@ -40,6 +42,7 @@ impl<'a> Selection<'a> {
         selection.add(source, selection.interface.clone())?;
         selection.globals.sort_by_key(|inst| inst.offset);
         selection.functions.sort_by_key(|span| span.start);
+        selection.choose_literals(module);
         selection.check_size(module, entry)?;
         Ok(selection)
     }

@@ -70,7 +70,7 @@ export function BlockPicture({ view: { block, map }, variable }: { view: BlockVi
                   gridColumn: `${start + 2} / span ${size}`,
                   "--components": String(Math.max(1, size / (run.scalar_size || size))),
                 }}
-                title={describe(run)}
+                data-tip={describe(run)}
                 onPointerEnter={() => setLit(run.kind === "padding" ? undefined : run.member)}
               >
                 <span class="clip">{run.kind === "padding" ? size >= 4 && `${count(run.size)} B` : run.path}</span>

@@ -76,7 +76,7 @@ export function Chips({ words }: { words: (string | false | undefined)[] }): JSX
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
   return (
-    <section class="interface-section" aria-label={title}>
+    <section class="interface-section" role="group" aria-label={title}>
       <h2 class="heading">{title}</h2>
       {children}
     </section>

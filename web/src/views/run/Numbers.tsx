@@ -20,7 +20,7 @@ function BufferGrid({ buffer, bytes }: { buffer: Buffer; bytes: ArrayBuffer }): 
   const values = buffer.cells.map((cell) => valueOf(cell, bytes));
   const largest = Math.max(...values.filter(Number.isFinite).map(Math.abs)) || 1;
   return (
-    <section class="buffer" aria-label={buffer.name}>
+    <section class="buffer" role="group" aria-label={buffer.name}>
       <h2>
         <code>{buffer.name}</code>{" "}
         {buffer.cell_count > values.length && (
