@@ -20,9 +20,16 @@ const row = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 /** Runs in the page. `nextResult` gives the time from an event until the frame after its result is drawn. */
 function instrument() {
   window.longestTask = 0;
-  new PerformanceObserver(
-    (tasks) => (window.longestTask = Math.max(window.longestTask, ...tasks.getEntries().map((task) => task.duration))),
-  ).observe({ type: "longtask" });
+  // Only from the pick on: before it, Playwright spends the main thread on handing over the files.
+  addEventListener("change", ({ timeStamp }) => (window.pickedAt ??= timeStamp), true);
+  new PerformanceObserver((tasks) => {
+    for (const { startTime, duration } of tasks.getEntries()) {
+      window.longestTask = Math.max(
+        window.longestTask,
+        Math.min(duration, startTime + duration - (window.pickedAt ?? Infinity)),
+      );
+    }
+  }).observe({ type: "longtask" });
   window.timeNext = (type) => {
     window.nextResult = new Promise((resolve) => {
       const watch = ({ timeStamp }) => {
@@ -90,7 +97,7 @@ async function measureWorkload(folder, shape, withPeer) {
   const [times, longest] = [[], []];
   for (let run = 0; run < RUNS; run++) {
     const page = await freshPage();
-    await page.evaluate(() => (window.longestTask = 0));
+
     times.push(await timed(page, "change", () => page.setInputFiles("input[type=file]", files)));
     await explore(page);
     longest.push(await page.evaluate(() => window.longestTask));

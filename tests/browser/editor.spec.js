@@ -55,14 +55,27 @@ test("an error is underlined at its line, the last good result stays, and the fi
   await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
 });
 
+test("the last good result stays while a new object is typed", async ({ app, page }) => {
+  await app.button("New object").click();
+  await app.settled();
+  await expect(app.editor).toBeFocused();
+  await page.keyboard.type("OpCapab");
+  await app.settled("failed");
+  await expect(page.getByText("Last good result")).toBeVisible();
+});
+
 test("underlines count characters past emoji and carriage returns", async ({ app, page }) => {
   await app.setText('OpCapability Shader\r\nOpSourceExtension "😀"\r\nOpName %a "😀é" Extra\r\n', "failed");
   await expect(page.locator(".cm-lintRange-error").first()).toHaveText("Extra");
 });
 
 test("hover names the operands and links to the specification; F12 goes to the definition", async ({ app, page }) => {
-  await app.editor.getByText("OpTypeVector").first().hover();
-  await expect(page.locator(".cm-explanation")).toContainText("Component Count");
+  // The font may still arrive, and move the word from under the pointer.
+  await expect(async () => {
+    await page.mouse.move(0, 0);
+    await app.editor.getByText("OpTypeVector", { exact: true }).first().hover();
+    await expect(page.locator(".cm-explanation")).toContainText("Component Count", { timeout: 3000 });
+  }).toPass();
   await expect(page.getByRole("link", { name: "Specification", exact: true })).toHaveAttribute(
     "href",
     /#OpTypeVector$/,

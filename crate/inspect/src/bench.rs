@@ -40,7 +40,7 @@ pub struct Summary {
     pub problems: Vec<Problem>,
     pub errors: usize,
     pub warnings: usize,
-    /// After a failure, that of the last good link of the same files.
+    /// After a failure, that of the last good link, if its inputs are still the first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<OutputSummary>,
     pub millis: f64,
@@ -82,9 +82,7 @@ impl OutputSummary {
 impl Bench {
     /// `clock` counts milliseconds.
     pub fn new(clock: fn() -> f64) -> Self {
-        let nothing =
-            Rc::new(Inspection::new(Linker::new(), Options::default(), Err(LinkError { diagnostics: vec![] })));
-        Self { files: HashMap::new(), next_handle: 0, clock, current: nothing.clone(), last_good: nothing }
+        Self { files: HashMap::new(), next_handle: 0, clock, current: nothing(), last_good: nothing() }
     }
 
     /// Reads a file in any input form. Its handle lasts until a link leaves it out.
@@ -116,6 +114,18 @@ impl Bench {
         parts.collect()
     }
 
+    /// Opens those files of a folder that would count in a zip.
+    pub fn open_folder<'a>(&mut self, files: &[(&'a str, &'a [u8])]) -> Vec<Part<'a>> {
+        let modules = input::read_folder(files);
+        let paths: HashSet<_> =
+            modules.iter().flat_map(|module| [&module.name, module.name.trim_end_matches("#1")]).collect();
+        files
+            .iter()
+            .filter(|(path, _)| paths.contains(path))
+            .flat_map(|&(path, bytes)| self.open(path, bytes))
+            .collect()
+    }
+
     /// Links the first `linked` files; the others can only be looked at. Files that are not named are forgotten.
     ///
     /// `flags` are options in one piece each, such as `--keep=shade`.
@@ -140,7 +150,7 @@ impl Bench {
 
         let subjects = objects.iter().map(|(_, (_, subject))| subject.clone()).collect();
         self.current = Rc::new(Inspection::with_subjects(subjects, linker, options, outcome));
-        if self.current.link.is_some() || !has_same_files(&self.current, &self.last_good) {
+        if self.current.link.is_some() || !continues(&self.last_good, &self.current) {
             self.last_good = self.current.clone();
         }
         self.summary(objects.iter().map(|&(index, _)| index), millis)
@@ -176,6 +186,10 @@ impl Bench {
         }
     }
 
+    pub fn forget_last_good(&mut self) {
+        self.last_good = nothing();
+    }
+
     pub fn has_cpp_symbols(&self) -> bool {
         self.files.values().flatten().any(|(_, subject)| subject.has_cpp_symbols())
     }
@@ -208,9 +222,14 @@ impl Bench {
     }
 }
 
-/// Whether object numbers mean the same in both, and at most one object was edited in between.
-fn has_same_files(a: &Inspection, b: &Inspection) -> bool {
-    let names = |of: &Inspection| of.inputs.iter().map(|input| input.object.name.clone()).collect::<Vec<_>>();
-    let edited = a.inputs.iter().zip(&b.inputs).filter(|(a, b)| !Rc::ptr_eq(a, b)).count();
-    a.linked_count() == b.linked_count() && edited <= 1 && names(a) == names(b)
+/// Whether the object numbers of `earlier` still mean the same inputs.
+fn continues(earlier: &Inspection, now: &Inspection) -> bool {
+    let mut pairs = earlier.inputs.iter().zip(&now.inputs).take(earlier.linked_count());
+    earlier.link.is_some()
+        && earlier.linked_count() <= now.linked_count()
+        && pairs.all(|(a, b)| a.object.name == b.object.name)
+}
+
+fn nothing() -> Rc<Inspection> {
+    Rc::new(Inspection::new(Linker::new(), Options::default(), Err(LinkError { diagnostics: vec![] })))
 }

@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 const SITES_SHOWN: usize = 4;
 const USERS_SHOWN: usize = 8;
+/// On each side of the centre.
+const NEIGHBOURS_SHOWN: usize = 4;
 const MISSING_SHOWN: usize = 5;
 const NAME_BYTES: usize = 400;
 
@@ -118,8 +120,10 @@ impl Inspection {
                 shown.len() - 1
             })
         };
-        let drawn = ties.iter().filter(|&(&(from, to), _)| is_whole || from == centre || to == centre);
-        for (&(from, to), &(symbol, count)) in drawn.take(if is_whole { MAX_EDGES } else { MAX_NODES / 2 }) {
+        let arriving = ties.iter().filter(|&(&(_, to), _)| to == centre).take(NEIGHBOURS_SHOWN);
+        let leaving = ties.iter().filter(|&(&(from, _), _)| from == centre).take(NEIGHBOURS_SHOWN);
+        let drawn: Vec<_> = if is_whole { ties.iter().collect() } else { arriving.chain(leaving).collect() };
+        for (&(from, to), &(symbol, count)) in drawn {
             let label = if count == 1 { title(symbol) } else { format!("{count} symbols") };
             graph.edges.push(Edge { from: node_of(from), to: node_of(to), label });
         }

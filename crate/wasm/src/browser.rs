@@ -1,6 +1,7 @@
 //! Where Rust touches its host: blobs, the clock and a demangler.
 
 use js_sys::{Array, Function, Promise, Uint8Array};
+use spvld_spv::limits::MAX_INPUT_BYTES;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -37,9 +38,12 @@ pub fn blob(bytes: &[u8]) -> Blob {
     Blob::new_with_u8_array_sequence(&Array::of1(&Uint8Array::from(bytes))).expect_throw("bytes make a blob")
 }
 
-/// The bytes of files or other blobs, read side by side.
+/// The bytes of files or other blobs, read side by side. Throws at once for more than a link can take.
 #[wasm_bindgen(unchecked_return_type = "Uint8Array[]")]
 pub async fn read_blobs(blobs: Vec<Blob>) -> Result<Array, JsValue> {
+    if blobs.iter().map(Blob::size).sum::<f64>() > MAX_INPUT_BYTES as f64 {
+        return Err(JsError::new(&format!("a link takes at most {} MiB", MAX_INPUT_BYTES >> 20)).into());
+    }
     let reads: Array = blobs.iter().map(Blob::array_buffer).collect();
     let buffers = JsFuture::from(Promise::all(&reads)).await?;
     Ok(Array::from(&buffers).iter().map(|buffer| Uint8Array::new(&buffer)).collect())

@@ -3,9 +3,10 @@
 use crate::browser::{blob, now};
 use crate::editor::OpenText;
 use crate::{Result, send, send_all, take};
+use js_sys::Uint8Array;
 use serde::Serialize;
 use spvld_inspect::{
-    Bench, Edit, Focus, Folding, Found, Graph, IdFilter, IdOverview, Layout, Revealed, Spot, Step, Style, Summary,
+    Bench, Edit, Focus, Folding, Found, Graph, IdFilter, IdOverview, Layout, Part, Revealed, Spot, Step, Style, Summary,
 };
 use spvld_link::FLAGS;
 use spvld_spv::{TargetEnv, output::Form};
@@ -22,6 +23,12 @@ pub struct Opened {
     #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Blob")]
     content: Blob,
+}
+
+impl From<Part<'_>> for Opened {
+    fn from(part: Part) -> Self {
+        Self { handle: part.handle, name: part.name, content: blob(&part.bytes) }
+    }
 }
 
 #[derive(Serialize, Tsify)]
@@ -71,8 +78,14 @@ impl Session {
 
     /// As `load`, but an archive comes apart into its members.
     pub fn open(&mut self, name: &str, bytes: &[u8]) -> Result<Vec<Ts<Opened>>> {
-        let parts = self.bench.open(name, bytes).into_iter();
-        send_all(parts.map(|part| Opened { handle: part.handle, name: part.name, content: blob(&part.bytes) }))
+        send_all(self.bench.open(name, bytes).into_iter().map(Opened::from))
+    }
+
+    /// As `open`, for those files of a folder that hold its modules.
+    pub fn open_folder(&mut self, paths: Vec<String>, contents: Vec<Uint8Array>) -> Result<Vec<Ts<Opened>>> {
+        let contents: Vec<_> = contents.iter().map(Uint8Array::to_vec).collect();
+        let files: Vec<_> = paths.iter().zip(&contents).map(|(path, bytes)| (&path[..], &bytes[..])).collect();
+        send_all(self.bench.open_folder(&files).into_iter().map(Opened::from))
     }
 
     /// Whether a link of the files that are held would have use for `set_demangler`.
@@ -83,6 +96,11 @@ impl Session {
     /// Links the first `linked` of `handles`, and forgets every file that is not among them.
     pub fn link(&mut self, handles: &[u32], linked: usize, flags: Vec<String>) -> Result<Ts<Summary>> {
         send(self.bench.link(handles, linked, &flags))
+    }
+
+    /// For when the next files have nothing to do with the last.
+    pub fn forget_last_good(&mut self) {
+        self.bench.forget_last_good();
     }
 
     /// The linked module as `spv`, `spvasm` or `c`.

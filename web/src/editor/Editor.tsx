@@ -1,7 +1,7 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { lintKeymap, setDiagnostics, type Diagnostic } from "@codemirror/lint";
+import { diagnosticCount, lintKeymap, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, StateEffect, StateField, type ChangeSpec } from "@codemirror/state";
+import { Annotation, EditorState, RangeSet, StateEffect, StateField, type ChangeSpec } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -15,7 +15,7 @@ import { effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Problem, Spot } from "#core";
-import { summary } from "../engine/client";
+import { ownSummary } from "../engine/link";
 import { wantsKeyboard } from "../inputs/intake";
 import { allProblems, applyFix } from "../state/problems";
 import { focus, pane, select, selection, spotIn } from "../state/selection";
@@ -44,7 +44,7 @@ function inputOf(key: number): Input | undefined {
 
 /** The input's objects in the result on screen. */
 function objectsOf(key: number): number[] {
-  return summary.value?.sources.flatMap((source, index) => (source.key === key ? index : [])) ?? [];
+  return ownSummary.value?.sources.flatMap((source, index) => (source.key === key ? index : [])) ?? [];
 }
 
 function follow(key: number, { state, docChanged, selectionSet, transactions }: ViewUpdate): void {
@@ -100,17 +100,18 @@ function underlines(view: EditorView, objects: number[], problems: Problem[]): D
 function showProblems(view: EditorView, key: number): () => void {
   return effect(() => {
     const objects = objectsOf(key);
-    if (summary.value?.sources[objects[0]!] !== inputOf(key)) return;
+    if (ownSummary.value?.sources[objects[0]!] !== inputOf(key)) return;
     const found = underlines(view, objects, allProblems.value);
-    untracked(() => view.dispatch(setDiagnostics(view.state, found)));
+    if (found.length + diagnosticCount(view.state) > 0)
+      untracked(() => view.dispatch(setDiagnostics(view.state, found)));
   });
 }
 
 /** Marks the selection's line and, if the selection was made elsewhere, scrolls there. */
 function showSelection(view: EditorView, key: number): () => void {
-  let scrolledTo: unknown;
+  let [scrolledTo, shownIn]: unknown[] = [];
   return effect(() => {
-    const [objects, chosen] = [objectsOf(key), selection.value];
+    const [objects, chosen, side] = [objectsOf(key), selection.value, pane.value];
     const found = focus.value?.of === chosen ? objects.map(spotIn).find(Boolean) : undefined;
     const spot: Spot | undefined = chosen?.span && objects.includes(chosen.object!) ? chosen : found;
     const at = spot?.span && rangeOf(view.state.doc, spot.span).from;
@@ -118,9 +119,7 @@ function showSelection(view: EditorView, key: number): () => void {
       at === undefined ? [] : [Decoration.line({ class: "cm-chosen" }).range(view.state.doc.lineAt(at).from)];
     const effects: StateEffect<unknown>[] = [choose.of(Decoration.set(line))];
     const target =
-      chosen && !chosen.byCursor && at !== undefined && (scrolledTo !== chosen || pane.value === "inputs")
-        ? at
-        : undefined;
+      chosen && !chosen.byCursor && at !== undefined && (scrolledTo !== chosen || shownIn !== side) ? at : undefined;
     if (target !== undefined)
       effects.push(
         EditorView.scrollIntoView(view.state.doc.lineAt(target).from, {
@@ -130,8 +129,9 @@ function showSelection(view: EditorView, key: number): () => void {
           xMargin: 100,
         }),
       );
-    if (target !== undefined) scrolledTo = chosen;
+    if (target !== undefined) [scrolledTo, shownIn] = [chosen, side];
     const cursor = target === undefined ? undefined : { anchor: target };
+    if (target === undefined && RangeSet.eq([view.state.field(chosenLine)], [Decoration.set(line)])) return;
     queueMicrotask(() => view.dom.isConnected && view.dispatch({ effects, selection: cursor }));
   });
 }

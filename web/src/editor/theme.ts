@@ -33,7 +33,7 @@ export const theme = EditorView.theme({
   ".cm-tooltip-section:not(:first-child)": { borderColor: "var(--line)" },
   ".cm-explanation, .cm-diagnostic": { maxWidth: "min(520px, 80vw)", padding: "6px 10px", overflowWrap: "anywhere" },
   ".cm-explanation code": { font: "600 12px/1.6 var(--mono)" },
-  ".cm-explanation a": { color: "var(--accent)" },
+  ".cm-explanation a": { display: "block", width: "fit-content", color: "var(--accent)" },
   ".cm-diagnosticAction": {
     ...control,
     display: "block",

@@ -2,7 +2,7 @@
 import { computed, effect, signal } from "@preact/signals";
 import type { Opened, Summary } from "#core";
 import { notify } from "../state/notices";
-import { flags, inputs, workspace, type Input } from "../state/workspace";
+import { flags, inputs, takesPart, workspace, type Input, type Workspace } from "../state/workspace";
 import { Connection, Interrupted } from "./connection";
 
 export interface Result extends Summary {
@@ -10,6 +10,8 @@ export interface Result extends Summary {
   revision: number;
   /** The input that each object came from, as it was linked. */
   sources: Input[];
+  /** Keys start again in each workspace, so they mean something only in this one. */
+  workspace: Workspace | undefined;
 }
 
 export interface Activity {
@@ -22,12 +24,19 @@ const MAX_RESTARTS = 2;
 
 /** The result that is on screen. */
 export const summary = signal<Result>();
+/** The result on screen, unless it is still that of another workspace. */
+export const ownSummary = computed(() => (summary.value?.workspace === workspace.value ? summary.value : undefined));
 export const activity = signal<Activity>();
 /** Why results have stopped following the inputs, until the next change or `resume`. */
 export const halted = signal<string>();
 
 const attempt = signal(0);
-const wanted = computed(() => ({ inputs: inputs.value, flags: flags.value, attempt: attempt.value }));
+const wanted = computed(() => ({
+  workspace: workspace.value,
+  inputs: inputs.value,
+  flags: flags.value,
+  attempt: attempt.value,
+}));
 const drawn = signal<unknown>();
 const opening = signal(0);
 
@@ -65,15 +74,17 @@ async function link(line: Connection): Promise<void> {
   isLinkQueued = false;
   if (halted.peek()) return;
   const request = wanted.peek();
-  const enabled = request.inputs.filter((input) => input.enabled);
-  const ordered = [...enabled, ...request.inputs.filter((input) => !input.enabled)];
+  const enabled = request.inputs.filter(takesPart);
+  const ordered = [...enabled, ...request.inputs.filter((input) => !takesPart(input))];
+  if (request.workspace !== summary.peek()?.workspace)
+    await line.call((service) => service.ask("forget_last_good", []));
   const sent = ordered.map((input) => line.held.get(input) ?? input);
   const [answer, handles] = await line.call((service) =>
     service.link(sent, enabled.length, request.flags, line.report),
   );
   line.held = new WeakMap(ordered.map((input, index) => [input, handles[index]!]));
   const sources = answer.objects.map((object) => ordered[object.input]!);
-  summary.value = { ...answer, sources, revision: (summary.peek()?.revision ?? 0) + 1 };
+  summary.value = { ...answer, sources, workspace: request.workspace, revision: (summary.peek()?.revision ?? 0) + 1 };
   void line.idle().then(() => request === wanted.peek() && (drawn.value = request));
 }
 
@@ -82,7 +93,7 @@ export function startLinking(): void {
     if (inputs.value && flags.value) restarts = 0;
   });
   effect(() => {
-    if (!wanted.value || !workspace.value) return;
+    if (!wanted.value.workspace) return;
     halted.value = undefined;
     if (isLinkQueued) return;
     isLinkQueued = true;
@@ -95,14 +106,18 @@ export function startLinking(): void {
 }
 
 /** Reads files in the worker, which keeps them for the link that follows. `adopt` makes an input of each part. */
-export async function openFiles(files: Promise<[string, File][]>, adopt: (parts: Opened[]) => Input[]): Promise<void> {
+export async function openFiles(
+  files: Promise<[string, File][]>,
+  adopt: (parts: Opened[], names: string[]) => Input[],
+  isFolder = false,
+): Promise<void> {
   opening.value++;
   try {
     await enqueue("Reading", async (line) => {
       const named = await files;
       const [names, contents] = [named.map(([name]) => name), named.map(([, file]) => file)];
-      const parts = await line.call((service) => service.open(contents, names, line.report));
-      adopt(parts).forEach((input, index) => line.held.set(input, parts[index]!.handle));
+      const parts = await line.call((service) => service.open(contents, names, isFolder, line.report));
+      adopt(parts, names).forEach((input, index) => line.held.set(input, parts[index]!.handle));
     });
   } catch (error) {
     const reason = error instanceof Interrupted ? "reading was stopped" : (error as Error).message;

@@ -1,6 +1,6 @@
 /** Holds the one Session. The page owns the inputs, so this worker can be replaced at any time. */
 import { expose } from "comlink";
-import init, { Session, read_blobs, type Opened, type Summary } from "#core";
+import init, { Session, read_blobs, set_demangler, type Opened, type Summary } from "#core";
 
 /** An input by the handle that this worker gave it, or whole. */
 export type Sent = number | { name: string; content: string | Blob };
@@ -19,13 +19,23 @@ function throttled(report: Report): Report {
   };
 }
 
+let demangling: Promise<void> | undefined;
+
+/** The demangler is too large for the first module, so it comes from the second. Without it, names stay mangled. */
+async function fetchDemangler(): Promise<void> {
+  const second = await import("#check");
+  await second.default();
+  set_demangler(second.demangle);
+}
+
 const service = {
   /** Takes a lock that lasts as long as this worker. */
   hold: (name: string): Promise<void> =>
     new Promise((held) => navigator.locks.request(name, () => new Promise(() => held()))),
 
-  async open(files: File[], names: string[], report: Report): Promise<Opened[]> {
+  async open(files: File[], names: string[], isFolder: boolean, report: Report): Promise<Opened[]> {
     const session = await ready;
+    if (isFolder) return session.open_folder(names, await read_blobs(files));
     const progress = throttled(report);
     return (await read_blobs(files)).flatMap((bytes, index) => {
       progress(index, files.length);
@@ -46,6 +56,7 @@ const service = {
       const { name, content } = sent;
       return session.load(name, content instanceof Blob ? contents.next().value! : new TextEncoder().encode(content));
     });
+    if (session.has_cpp_symbols()) await (demangling ??= fetchDemangler().catch(() => {}));
     return [session.link(Uint32Array.from(handles), linked, flags), handles];
   },
 

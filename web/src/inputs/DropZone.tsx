@@ -1,7 +1,7 @@
 import { FileDown } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { touched } from "../state/workspace";
+import { touched, workspace } from "../state/workspace";
 import { takeTransfer } from "./intake";
 
 function isInField(event: Event): boolean {
@@ -41,7 +41,7 @@ export function DropZone(): JSX.Element | null {
   return (
     <div class="drop-zone empty">
       <FileDown />
-      <b>{touched.value ? "Drop to add to the inputs" : "Drop to link these instead"}</b>
+      <b>{touched.value || workspace.value?.shared ? "Drop to add to the inputs" : "Drop to link these instead"}</b>
       <p>Binaries, assembly, C arrays, hex dumps, a zip or a folder</p>
     </div>
   );

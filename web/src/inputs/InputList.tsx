@@ -2,7 +2,7 @@ import { computed, signal } from "@preact/signals";
 import { ArrowDown, ArrowUp, Pencil, Save, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { summary } from "../engine/client";
+import { ownSummary } from "../engine/link";
 import { notify } from "../state/notices";
 import {
   activeInput,
@@ -31,8 +31,8 @@ const filter = signal("");
 /** The bytes and errors of each input's objects, by the input's key. */
 const facts = computed(() => {
   const byKey = new Map<number, { bytes: number; errors: number }>();
-  summary.value?.objects.forEach(({ bytes, errors }, index) => {
-    const { key } = summary.value!.sources[index]!;
+  ownSummary.value?.objects.forEach(({ bytes, errors }, index) => {
+    const { key } = ownSummary.value!.sources[index]!;
     const sum = byKey.get(key) ?? { bytes: 0, errors: 0 };
     byKey.set(key, { bytes: sum.bytes + bytes, errors: sum.errors + errors });
   });

@@ -2,7 +2,8 @@ import { FileDown, PencilLine } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { ObjectSummary } from "#core";
-import { report, session, summary, whenAnswered } from "../engine/client";
+import { report, session, whenAnswered } from "../engine/client";
+import { ownSummary } from "../engine/link";
 import { Listing } from "../listing/Listing";
 import { hasSettled } from "../shell/Slot";
 import { activeInput, workspace, type Input } from "../state/workspace";
@@ -37,7 +38,7 @@ export function OpenInput(): JSX.Element | null {
 }
 
 function Opened({ input }: { input: Input }): JSX.Element {
-  const result = summary.value;
+  const result = ownSummary.value;
   const index = result?.sources.findIndex(({ key }) => key === input.key) ?? -1;
   const object = result?.objects[index];
   const isFile = input.content instanceof Blob;

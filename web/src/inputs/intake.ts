@@ -1,10 +1,15 @@
 /** The ways in: picked, dropped and pasted files, and new text. What a file holds is for Rust to say. */
 import { signal } from "@preact/signals";
+import type { Opened } from "#core";
 import { session, summary } from "../engine/client";
 import { openFiles } from "../engine/link";
 import { isLink, openLink, openRepro } from "../share/arrivals";
+import { notify } from "../state/notices";
 import { pane } from "../state/selection";
 import { addFiles, addInputs, inputs, type Input } from "../state/workspace";
+import { plural } from "../ui/format";
+
+const NAMES_SHOWN = 3;
 
 type Named = [name: string, file: File];
 
@@ -50,9 +55,19 @@ export async function showAsAssembly({ key }: Input): Promise<void> {
 /** Takes dropped or pasted files, folders or text. */
 export function takeTransfer(transfer: DataTransfer): void {
   const entries = Array.from(transfer.items).flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.some((entry) => entry.isDirectory)) void openFiles(filesUnder(entries), addFiles);
+  if (entries.some((entry) => entry.isDirectory)) void openFiles(filesUnder(entries), addFolder, true);
   else if (transfer.files.length > 0) takeFiles(transfer.files);
   else if (transfer.getData("text/plain").trim()) takeText(transfer.getData("text/plain"));
+}
+
+function addFolder(parts: Opened[], paths: string[]): Input[] {
+  const taken = new Set(parts.map(({ name }) => name.replace(/#\d+$/, "")));
+  const others = paths.filter((path) => !taken.has(path));
+  const examples = `${others.slice(0, NAMES_SHOWN).join(", ")}${others.length > NAMES_SHOWN ? ", …" : ""}`;
+  if (parts.length === 0) notify({ text: "That folder holds no SPIR-V.", tone: "error" });
+  else if (others.length > 0)
+    notify({ text: `Left out ${plural(others.length, "file")} with no module of its own: ${examples}` });
+  return addFiles(parts);
 }
 
 /** Named by their paths, so that two `main.spv` stay apart. Hidden files are left out. */

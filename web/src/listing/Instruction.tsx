@@ -1,5 +1,7 @@
 import "./listing.css";
+import { computed } from "@preact/signals";
 import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Token, Word } from "#core";
 import { select, spotIn } from "../state/selection";
 import { classes } from "../ui/format";
@@ -14,7 +16,11 @@ interface TokensProps {
 
 /** An instruction's text. Each operand says its name on hover, and each ID selects its definition. */
 export function Tokens({ tokens, object, focusable }: TokensProps): JSX.Element {
-  const selectedId = spotIn(object)?.id;
+  const echoed = useMemo(
+    () => computed(() => tokens.find(({ id }) => id !== undefined && id === spotIn(object)?.id)?.id),
+    [tokens, object],
+  );
+  const selectedId = echoed.value;
   const Id = focusable ? "button" : "span";
   return (
     <>

@@ -64,7 +64,10 @@ export function Listing({ object, label, compact, children }: Props): JSX.Elemen
   const length = (object === undefined ? summary.value?.output : summary.value?.objects[object])?.bytes ?? 0;
 
   return (
-    <div class="listing column" style={{ "--digits": String(length >> 2).length }}>
+    <div
+      class="listing column"
+      style={{ "--digits": String(length >> 2).length, "--origin-digits": String(summary.value?.linked).length }}
+    >
       <div class="toolbar">
         {children}
         <Search object={object} label={compact ? "Search this input" : "Search"} />
@@ -88,6 +91,7 @@ export function Listing({ object, label, compact, children }: Props): JSX.Elemen
         class={classes("mono", style.words && "with-words", object === undefined && !summary.value?.ok && "stale")}
         rowHeight={style.words ? 62 : 20}
         fetch={(remote, start, length) => remote.rows(object, folding, style, start, length)}
+        rowClass={(row) => row.heading && "section"}
         keys={[object, folding, style]}
         reveal={reveal}
         isSelected={(row) => !row.heading && row.offset === selected}

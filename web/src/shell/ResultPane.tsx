@@ -90,7 +90,7 @@ function OpenView(): JSX.Element {
   const result = summary.value;
   const lacks =
     result?.linked === 0
-      ? "Add or switch on an input to see its link."
+      ? "Nothing to link yet. Type, paste or drop some SPIR-V."
       : needsOutput && !result?.output && "This view needs a link that succeeds.";
   return (
     <div

@@ -40,6 +40,11 @@ export const undoStack = signal<{ title: string; inputs: Input[] }[]>([]);
 
 const MAX_UNDO = 100;
 
+/** A new object takes no part until something is typed into it. */
+export function takesPart({ enabled, content }: Input): boolean {
+  return enabled && (content instanceof Blob || /\S/.test(content));
+}
+
 export function newId(): string {
   return crypto.getRandomValues(new Uint32Array(2)).join("-");
 }
@@ -102,7 +107,7 @@ export function addInputs(added: NewInput[], replaced?: number): Input[] {
 export function addFiles(added: NewInput[]): Input[] {
   if (added.length === 0) return [];
   return batch(() => {
-    if (!touched.value) openScratch(undefined, { inputs: [] });
+    if (!touched.value && !workspace.value?.shared) openScratch(undefined, { inputs: [] });
     return addInputs(added);
   });
 }

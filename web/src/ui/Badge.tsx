@@ -1,18 +1,25 @@
+import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { summary } from "../engine/client";
 
 const COLOURS = 10;
+
+/** By way of a string, so that a link which leaves them as they were redraws no badge. */
+const spelled = computed(() =>
+  JSON.stringify(summary.value?.objects.map(({ name }, index) => [summary.value!.sources[index]!.key, name]) ?? []),
+);
+const identities = computed<[key: number, name: string][]>(() => JSON.parse(spelled.value));
 
 export function keyColour(key: number | undefined): string {
   return key === undefined ? "var(--neutral)" : `var(--object-${(key - 1) % COLOURS})`;
 }
 
 export function objectKey(object: number): number | undefined {
-  return summary.value?.sources[object]?.key;
+  return identities.value[object]?.[0];
 }
 
 export function objectName(object: number): string {
-  return summary.value?.objects[object]?.name ?? "";
+  return identities.value[object]?.[1] ?? "";
 }
 
 /** The colour of an object, by its index in the summary. */

@@ -1,6 +1,6 @@
 import "./RowList.css";
 import type { ComponentChildren, JSX } from "preact";
-import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Excerpt } from "#core";
 import { useQuery, type RemoteSession } from "../engine/client";
 import { classes } from "./format";
@@ -10,6 +10,7 @@ interface Props<Row> {
   label: string;
   class?: string;
   rowHeight: number;
+  rowClass?: (row: Row) => string | undefined;
   fetch: (session: RemoteSession, start: number, count: number) => Promise<Excerpt<Row>>;
   /** What `fetch` depends on. */
   keys: unknown[];
@@ -22,6 +23,23 @@ interface Props<Row> {
   onKey?: (row: Row, key: string) => void;
   empty: string;
   children: (row: Row) => ComponentChildren;
+}
+
+/** Gives a row that is as it was the same elements again, which Preact then skips. */
+function useFaces<Row>(
+  rows: Row[] | undefined,
+  draw: (row: Row) => ComponentChildren,
+  keys: unknown[],
+): ComponentChildren[] {
+  const known = useMemo(() => ({ faces: new Map<string, ComponentChildren>() }), keys);
+  return useMemo(() => {
+    const drawn = (rows ?? []).map((row): [string, ComponentChildren] => {
+      const spelled = JSON.stringify(row);
+      return [spelled, known.faces.get(spelled) ?? draw(row)];
+    });
+    known.faces = new Map(drawn);
+    return drawn.map(([, face]) => face);
+  }, [rows]);
 }
 
 /** A list of any length, of which only the rows in sight are fetched from the worker and drawn. */
@@ -38,6 +56,7 @@ export function RowList<Row>(props: Props<Row>): JSX.Element {
     async (session) => ({ ...(await fetch(session, start, count)), start }),
     [start, count, ...keys],
   );
+  const faces = useFaces(page?.rows, children, keys);
   const atCursor = page?.rows[cursor - page.start];
 
   useLayoutEffect(() => setTotal(page?.total ?? 0), [page]);
@@ -101,14 +120,14 @@ export function RowList<Row>(props: Props<Row>): JSX.Element {
                 <div
                   key={number}
                   id={`${id}-${number}`}
-                  class={classes("row", number === cursor && "cursor")}
+                  class={classes("row", props.rowClass?.(row), number === cursor && "cursor")}
                   role="option"
                   aria-selected={isSelected(row)}
                   aria-posinset={number + 1}
                   aria-setsize={page.total}
                   onClick={pick}
                 >
-                  {children(row)}
+                  {faces[index]}
                 </div>
               );
             })}

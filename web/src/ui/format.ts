@@ -1,8 +1,14 @@
 const WHOLE = new Intl.NumberFormat("en");
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
 export function count(number: number): string {
   return WHOLE.format(number);
+}
+
+/** For where a long number has no room. */
+export function roughly(number: number): string {
+  return (number < 10_000 ? WHOLE : COMPACT).format(number);
 }
 
 export function plural(number: number, noun: string): string {

@@ -5,7 +5,7 @@ import { useSize } from "./useSize";
 
 const MAX_HEIGHT = 4_000_000;
 /** Rows are fetched in whole pages, with one to spare on each side. */
-const PAGE = 16;
+const PAGE = 8;
 
 export interface RowWindow {
   start: number;

@@ -5,7 +5,7 @@ import { summary } from "../engine/client";
 import { select, showInput } from "../state/selection";
 import { activeInput } from "../state/workspace";
 import { Badge, objectColour, objectKey, objectName } from "../ui/Badge";
-import { count, plural, size } from "../ui/format";
+import { classes, count, plural, size } from "../ui/format";
 import { useSize } from "../ui/useSize";
 import { FATES, flowOf, type Flow, type Lane, type Piece } from "./flow";
 
@@ -153,7 +153,7 @@ function Bars({
         return (
           <rect
             key={index}
-            class={look(piece)}
+            class={classes(look(piece), piece.fate === "kept" && piece.width > 4 && "parted")}
             data-fate={piece.fate}
             data-object={piece.lane.first}
             x={piece.x + inset}
@@ -170,7 +170,7 @@ function Bars({
       {flow.below.map((piece, index) => (
         <rect
           key={index}
-          class={look(piece)}
+          class={classes(look(piece), piece.fate === "kept" && piece.width > 4 && "parted")}
           data-from={piece.lane.first}
           x={piece.x}
           y={BELOW}

@@ -5,7 +5,7 @@ import { session, useQuery, whenAnswered } from "../engine/client";
 import { focus, select, spotIn } from "../state/selection";
 import { Badge } from "../ui/Badge";
 import { Segmented } from "../ui/controls";
-import { count, size } from "../ui/format";
+import { count, roughly, size } from "../ui/format";
 import { RowList } from "../ui/RowList";
 
 const FILTERS: [IdFilter, string, string][] = [
@@ -29,7 +29,7 @@ export default function IdsView(): JSX.Element {
   const choices = FILTERS.map(([value, title]): [IdFilter, JSX.Element] => [
     value,
     <>
-      {title} <span class="muted figures wide-only">{overview && count(overview[value])}</span>
+      {title} <span class="muted figures wide-only">{overview && roughly(overview[value])}</span>
     </>,
   ]);
   return (
@@ -103,13 +103,18 @@ function Funnel({ kinds }: { kinds: IdKind[] }): JSX.Element {
         <div key={title}>
           <p class="muted clip">{title}</p>
           <p class="figures">
-            {count(kept + merged + dropped)} → <b>{count(kept)}</b>
+            {roughly(kept + merged + dropped)} → <b>{roughly(kept)}</b>
           </p>
           <div class="funnel-bar" role="img" aria-label={`${kept} kept, ${merged} merged, ${dropped} dropped`}>
             {Object.entries({ kept, merged, dropped }).map(
               ([fate, ids]) =>
                 ids > 0 && (
-                  <span key={fate} class={`swatch ${fate}`} style={{ flexGrow: ids }} title={`${count(ids)} ${fate}`} />
+                  <span
+                    key={fate}
+                    class={`swatch ${fate}`}
+                    style={{ flexGrow: ids }}
+                    data-tip={`${count(ids)} ${fate}`}
+                  />
                 ),
             )}
           </div>

@@ -22,7 +22,8 @@ export default function SymbolsView(): JSX.Element {
       <figure class="symbol-graph">
         <figcaption class="muted">
           An arrow goes from an object to one that defines what it imports.
-          {!!graph?.omitted && ` Around the open input; ${count(graph.omitted)} more are not drawn.`}
+          {!!graph?.omitted &&
+            ` Drawn: the open input and its first neighbours, without ${count(graph.omitted)} other objects.`}
         </figcaption>
         {graph && <Graph graph={graph} label="Objects and their imports" />}
       </figure>

@@ -41,6 +41,7 @@ export interface Flow {
 }
 
 const LANE_GAP = 10;
+const BADGE_ROOM = 30;
 const BAND_GAP = 3;
 const MIN_LANE_WIDTH = 44;
 
@@ -69,8 +70,10 @@ function laneOf({ inputs, sections }: Layout, [first, last]: [number, number]): 
 export function flowOf(layout: Layout, width: number, apart: number): Flow {
   const lanes = runs(layout.inputs.length, Math.floor(width / MIN_LANE_WIDTH), apart).map((run) => laneOf(layout, run));
   const filled = layout.sections.flatMap(({ bytes }, section) => (bytes > 0 ? section : []));
-  const [laneGaps, bandGaps] = [LANE_GAP * (lanes.length - 1), BAND_GAP * (filled.length - 1)];
+
   const [bytesIn, bytesOut] = [sum(lanes, (lane) => lane.bytes), sum(layout.sections, (section) => section.bytes)];
+  const gapAfter = ({ bytes }: Lane): number => Math.max(LANE_GAP, BADGE_ROOM - (bytes / (bytesIn || 1)) * width * 0.8);
+  const [laneGaps, bandGaps] = [sum(lanes.slice(0, -1), gapAfter), BAND_GAP * (filled.length - 1)];
   const scale = Math.max(0, Math.min((width - laneGaps) / (bytesIn || 1), (width - bandGaps) / (bytesOut || 1)));
   const flow: Flow = { lanes, above: [], below: [], ribbons: [], added: [], bands: [] };
 
@@ -85,7 +88,7 @@ export function flowOf(layout: Layout, width: number, apart: number): Flow {
     lane.shares.forEach((share, section) => {
       for (const fate of FATES) if (share[fate] > 0) flow.above.push({ lane, section, fate, ...place(share[fate]) });
     });
-    x = lane.x + lane.width + LANE_GAP;
+    x = lane.x + lane.width + gapAfter(lane);
   }
 
   x = (width - bandGaps - bytesOut * scale) / 2;
