@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import { CHAIN, data, expect, test } from "./helpers.js";
+import { CHAIN, cli, data, expect, test } from "./helpers.js";
 import { launchOptions } from "./site.js";
 
 const SOFTWARE_WEBGPU = [
@@ -79,4 +79,25 @@ test("a shader gets the time, and can be played", async ({ app }) => {
   await app.button("Play").click();
   await expect.poll(async () => still.equals(await canvas.screenshot())).toBe(false);
   await app.button("Pause").click();
+});
+
+test("a shader from a shared link runs only after a click", async ({ app, page, site }) => {
+  await page.addInitScript(() => {
+    const { submit } = GPUQueue.prototype;
+    GPUQueue.prototype.submit = function (commands) {
+      window.hasRun = true;
+      submit.call(this, commands);
+    };
+  });
+  const link = String(cli("share", "--base", site.url, data("shaders/clock.frag.old.spv"))).trim();
+  await page.goto("about:blank");
+  await app.open(link);
+  await expect(page.locator("[data-verdict=done]")).toContainText("accepted");
+  await app.show("Run");
+  await expect(app.button("Run it")).toBeVisible();
+  expect(await page.evaluate(() => window.hasRun)).toBeUndefined();
+
+  await app.button("Run it").click();
+  await expect(app.view.locator("[data-drawn=true]")).toBeVisible();
+  expect(await page.evaluate(() => window.hasRun)).toBe(true);
 });

@@ -130,7 +130,7 @@ fn without_handles(message: &str) -> String {
     let mut pieces = message.split(" [");
     let first = pieces.next().unwrap_or_default().to_owned();
     pieces.fold(first, |kept, piece| match piece.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(']') {
-        Some(rest) => kept + rest,
+        Some(rest) => kept + " …" + rest,
         None => kept + " [" + piece,
     })
 }

@@ -20,7 +20,7 @@ impl<'a> Draft<'a> {
                 self.value(Op::CompositeConstruct, ty, &parts)
             }
             Op::CompositeInsert => return self.count_insertion(inst).map(|()| false),
-            Op::ExtInst => match self.split_float(inst)? {
+            Op::ExtInst => match self.split_float(inst)?.or_else(|| self.geometry_of_scalars(inst)) {
                 Some(value) => value,
                 None => return Ok(false),
             },
@@ -115,6 +115,25 @@ impl<'a> Draft<'a> {
         }
         self.store(inst.word(6), parts[1], inst)?;
         Ok(Some(parts[0]))
+    }
+
+    /// naga has these only for vectors, so each scalar gets a second lane of 0.
+    fn geometry_of_scalars(&mut self, inst: Inst) -> Option<Id> {
+        let vector_count = match self.glsl_op(inst)? {
+            GlslStd450Op::Normalize => 1,
+            GlslStd450Op::Reflect | GlslStd450Op::Refract => 2,
+            GlslStd450Op::FaceForward => 3,
+            _ => return None,
+        };
+        let scalar = self.numeric(inst.word(1)).filter(|ty| ty.lanes == 1)?;
+        let (ty, zero) =
+            (self.numeric_type(scalar.with_lanes(2)), self.declare(Op::ConstantNull, Some(inst.word(1)), &[]));
+        let mut operands = inst.tail(3).to_vec();
+        for operand in operands.iter_mut().skip(2).take(vector_count) {
+            *operand = self.value(Op::CompositeConstruct, ty, &[*operand, zero]);
+        }
+        let vector = self.value(Op::ExtInst, ty, &operands);
+        Some(self.lanes(vector, scalar.with_lanes(2), 0, 1))
     }
 
     pub fn glsl_op(&self, inst: Inst) -> Option<GlslStd450Op> {

@@ -170,9 +170,12 @@ impl<'a> Draft<'a> {
             (Some(class @ (Uniform | StorageBuffer | PushConstant)), Some(pointee)) => {
                 self.buffer(inst, class, pointee)?
             }
-            // naga fills workgroup memory with zeros anyway.
-            (Some(Workgroup), _) if self.op(inst.word(4)) == Op::ConstantNull => {
-                self.globals.push(inst.offset, Op::Variable, &inst.words[1..4]);
+            (Some(Workgroup), Some(pointee)) => {
+                let ty =
+                    self.relaid_variable(id, pointee).map_or(inst.word(1), |twin| self.pointer_type(Workgroup, twin));
+                // naga fills workgroup memory with zeros anyway.
+                let end = if self.op(inst.word(4)) == Op::ConstantNull { 4 } else { inst.words.len() };
+                self.globals.push(inst.offset, Op::Variable, &[&[ty], &inst.words[2..end]].concat());
             }
             _ => self.globals.copy(inst, Role::Rewritten),
         }

@@ -7,7 +7,7 @@ use super::selection::compares_depth;
 use crate::failure::{Failure, Result};
 use spvld_reflect::ScalarKind;
 use spvld_spv::grammar::{EnumId, Kind};
-use spvld_spv::spirv::{ImageOperands, Op};
+use spvld_spv::spirv::{Dim, ImageOperands, Op};
 use spvld_spv::{Id, Inst};
 
 /// Each bit of an instruction's image operands that has arguments, with them.
@@ -80,19 +80,55 @@ impl<'a> Draft<'a> {
             return Err(self.untraced("a sampled image"));
         };
         let known = ImageOperands::BIAS | ImageOperands::LOD | ImageOperands::GRAD | ImageOperands::CONST_OFFSET;
-        let (operands, extras) = self.split_operands(inst, known)?;
+        let (operands, mut extras) = self.split_operands(inst, known)?;
+        if self.read_nearest(inst, image, &extras).is_some() {
+            return Ok(());
+        }
         let picks_level = |(kind, ids): &(ImageOperands, Vec<Id>)| {
-            *kind == ImageOperands::GRAD
+            kind.intersects(ImageOperands::GRAD | ImageOperands::BIAS)
                 || *kind == ImageOperands::LOD && self.types.constants.scalar(ids[0]) != Some(0)
         };
         if compares_depth(inst) && extras.iter().any(picks_level) {
-            self.note("A depth comparison with an explicit level or gradient reads level 0.");
+            self.note("A depth comparison loses its level, gradient or bias.");
+            extras.retain(|(kind, _)| *kind != ImageOperands::BIAS);
         }
         let combined = self.value(Op::SampledImage, self.type_of(inst.word(3)), &[image.root, sampler.root]);
         self.mark_element(0, image);
         self.mark_element(1, sampler);
         self.emit(inst.op(), &[&operands[..2], &[combined], &operands[3..], &join(&extras)].concat());
         Ok(())
+    }
+
+    /// naga samples no integer image. Those are never filtered, so a fetch comes close.
+    fn read_nearest(&mut self, inst: Inst, image: Resource, extras: &Extras) -> Option<()> {
+        let ty = self.module.def(self.module.type_of(inst.word(3))?.word(2))?;
+        let is_plain = matches!(inst.op(), Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod);
+        let axes = [Dim::Dim1D, Dim::Dim2D, Dim::Dim3D].iter().position(|&dim| dim as u32 == ty.word(3))? as u32 + 1;
+        let given =
+            self.numeric(self.type_of(inst.word(4))).filter(|given| given.lanes >= axes.saturating_add(ty.word(5)))?;
+        (is_plain && self.numeric(inst.word(1))?.is_integer()).then_some(())?;
+        self.note("An integer image is read at its nearest texel, repeating, whatever its sampler says.");
+        let (int, float) = (Numeric::UINT.with_kind(ScalarKind::Signed), given.with_lanes(axes));
+        let argument = |wanted| extras.iter().find(|(kind, _)| *kind == wanted).map(|(_, ids)| ids[0]);
+        let level = match argument(ImageOperands::LOD) {
+            Some(level) => self.compute(Op::ConvertFToS, int, &[level]),
+            None => self.integer(int, 0),
+        };
+        let size_type = self.numeric_type(int.with_lanes(axes));
+        let size = self.query(Op::ImageQuerySizeLod, size_type, image, &[level]);
+        let (size, place) = (self.compute(Op::ConvertSToF, float, &[size]), self.lanes(inst.word(4), given, 0, axes));
+        let scaled = self.compute(Op::FMul, float, &[place, size]);
+        let shift = argument(ImageOperands::CONST_OFFSET).map(|offset| self.compute(Op::ConvertSToF, float, &[offset]));
+        let shifted = shift.map_or(scaled, |shift| self.compute(Op::FAdd, float, &[scaled, shift]));
+        let mut wrapped = self.compute(Op::FMod, float, &[shifted, size]);
+        if ty.word(5) == 1 {
+            let layer = self.lanes(inst.word(4), given, axes, 1);
+            wrapped = self.compute(Op::CompositeConstruct, float.with_lanes(axes + 1), &[wrapped, layer]);
+        }
+        let texel = self.compute(Op::ConvertFToS, int.with_lanes(axes + ty.word(5)), &[wrapped]);
+        self.mark_element(0, image);
+        self.emit(Op::ImageFetch, &[inst.word(1), inst.word(2), image.root, texel, ImageOperands::LOD.bits(), level]);
+        Some(())
     }
 
     fn fetch(&mut self, inst: Inst<'a>) -> Result<()> {

@@ -48,12 +48,20 @@ impl Draft<'_> {
         let is_shift = matches!(inst.op(), Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic);
         let wide_shift = integer(4).filter(|amount| is_shift && amount.scalar.width != 32);
         let computed = if result.is_integer() { result.with_kind(kind) } else { result };
-        let is_right = computed == result && types.iter().all(|ty| ty.scalar.kind == kind) && wide_shift.is_none();
+        let divides_by_default = operands == (3..5) && self.is_zero_by_default(inst.word(4));
+        let is_right = computed == result
+            && types.iter().all(|ty| ty.scalar.kind == kind)
+            && wide_shift.is_none()
+            && !divides_by_default;
         if is_right && inst.op() != Op::SMod || !matches!(kind, Signed | Unsigned) {
             return None;
         }
         let mut words = inst.words.to_vec();
         operands.zip(types).for_each(|(index, ty)| words[index] = self.reinterpret(words[index], ty, kind));
+        // naga refuses a constant divisor of zero, but does not look into a sum.
+        if divides_by_default {
+            words[4] = self.compute(Op::IAdd, computed, &[words[4], words[4]]);
+        }
         if let Some(amount) = wide_shift {
             let narrow = self.numeric_type(Numeric::UINT.with_lanes(amount.lanes));
             words[4] = self.value(Op::UConvert, narrow, &[words[4]]);
@@ -65,7 +73,11 @@ impl Draft<'_> {
         Some(self.reinterpret(value, computed, result.scalar.kind))
     }
 
-    fn compute(&mut self, op: Op, ty: Numeric, operands: &[u32]) -> Id {
+    fn is_zero_by_default(&self, id: Id) -> bool {
+        matches!(self.op(id), Op::SpecConstant | Op::SpecConstantOp) && self.types.constants.scalar(id) == Some(0)
+    }
+
+    pub fn compute(&mut self, op: Op, ty: Numeric, operands: &[u32]) -> Id {
         let ty = self.numeric_type(ty);
         self.value(op, ty, operands)
     }

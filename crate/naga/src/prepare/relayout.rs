@@ -1,7 +1,8 @@
 //! Buffer members whose layout naga cannot state: row-major matrices, and matrices or arrays with padded strides.
 //!
 //! The buffer gets a twin type that holds them as arrays of whole vectors, at the same bytes. Values keep their real
-//! types, and move to and from the twin one scalar at a time.
+//! types, and move to and from the twin one scalar at a time. So they do in a variable with atomics, whose type naga
+//! changes itself.
 
 use super::draft::{Draft, Numeric};
 use super::pointers::Chain;
@@ -94,7 +95,10 @@ impl Draft<'_> {
     /// The twin that `variable` is to hold in place of `ty`, if it needs one.
     pub fn relaid_variable(&mut self, variable: Id, ty: Id) -> Option<Id> {
         let twin = self.twin(ty, None);
-        (twin != ty).then(|| self.relayout.variables.insert(variable, ty)).map(|_| twin)
+        if twin != ty || self.selection.atomic.contains(&variable) {
+            self.relayout.variables.insert(variable, ty);
+        }
+        (twin != ty).then_some(twin)
     }
 
     fn twin(&mut self, ty: Id, padded: Option<Padded>) -> Id {
@@ -161,7 +165,9 @@ impl Draft<'_> {
     }
 
     fn differs(&self, place: &Place) -> bool {
-        place.padded.is_some() || self.relayout.is_relaid(self.types.innermost(place.ty))
+        let may_hold_atomics = self.selection.atomic.contains(&place.chain.root)
+            && matches!(self.op(place.ty), Op::TypeStruct | Op::TypeArray);
+        place.padded.is_some() || may_hold_atomics || self.relayout.is_relaid(self.types.innermost(place.ty))
     }
 
     /// Whether the twin holds what `chain` points to under another type.

@@ -19,6 +19,8 @@ pub(super) struct Selection<'a> {
     pub compared: HashSet<Id>,
     /// The variables that are passed to a function, as they are or loaded.
     pub passed: HashSet<Id>,
+    /// The variables that atomic instructions reach into.
+    pub atomic: HashSet<Id>,
     /// The constants that each function declares for itself.
     pub literals: HashSet<Id>,
     seen: HashSet<Id>,
@@ -77,9 +79,11 @@ impl<'a> Selection<'a> {
         self.functions.push(span);
         for inst in module.insts_in(span.range()).filter(|&inst| !is_debug(module, inst)) {
             if inst.op() == Op::FunctionCall {
-                self.passed.extend(inst.tail(4).iter().map(|&argument| image_variable(module, argument)));
+                self.passed.extend(inst.tail(4).iter().map(|&argument| variable_behind(module, argument)));
+            } else if inst.name().starts_with("OpAtomic") {
+                self.atomic.insert(variable_behind(module, inst.word(if inst.result().is_some() { 3 } else { 1 })));
             } else if compares_depth(inst) {
-                self.compared.insert(image_variable(module, inst.word(3)));
+                self.compared.insert(variable_behind(module, inst.word(3)));
             }
             for (_, id) in module.uses(inst) {
                 let Some(def) = module.def(id).filter(|def| !span.range().contains(&def.offset)) else { continue };
@@ -146,9 +150,11 @@ pub(super) fn compares_depth(inst: Inst) -> bool {
     )
 }
 
-/// Where the image of `sampled_image` comes from.
-fn image_variable(module: &Module, sampled_image: Id) -> Id {
-    let is_step = |inst: &Inst| matches!(inst.op(), Op::SampledImage | Op::Load | Op::AccessChain | Op::CopyObject);
-    let steps = std::iter::successors(Some(sampled_image), |&id| Some(module.def(id).filter(is_step)?.word(3)));
-    steps.take(limits::MAX_NAGA_NESTING).last().unwrap_or(sampled_image)
+/// The variable that a pointer, an image or a sampled image comes from.
+fn variable_behind(module: &Module, id: Id) -> Id {
+    use Op::*;
+    let is_step =
+        |inst: &Inst| matches!(inst.op(), SampledImage | Load | AccessChain | InBoundsAccessChain | CopyObject);
+    let steps = std::iter::successors(Some(id), |&id| Some(module.def(id).filter(is_step)?.word(3)));
+    steps.take(limits::MAX_NAGA_NESTING).last().unwrap_or(id)
 }

@@ -15,6 +15,7 @@ void main() {
     for (uint k = 0; k < 2; k++) atomicOr(bins[i % 4], 1u << (own + k));
     memoryBarrierShared();
     barrier();
+    uint copy[4] = bins;
     atomicCompSwap(values[i], 3u, 1000u);
-    atomicAdd(values[i], total + uint(-lowest) + bins[i % 4]);
+    atomicAdd(values[i], total + uint(-lowest) + copy[i % 4]);
 }

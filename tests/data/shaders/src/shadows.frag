@@ -12,6 +12,7 @@ float soft(sampler2DShadow map) { return texture(map, place.xyz + 1.0 / textureS
 
 void main() {
     light = soft(sun) + textureProj(sun, place) + texture(cascades, place) + texture(lamp, place) + textureLod(sun, place.xyz, 0);
+    light += texture(sun, place.xyz, 0.5);
     for (int i = 0; i < 4; i++) light *= soft(spots[i]) + texture(spots[i], place.xyz);
     light += texture(sampler2DShadow(depth, compare), place.xyz) + textureGather(sun, place.xy, place.z).x;
 }

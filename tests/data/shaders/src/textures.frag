@@ -27,5 +27,6 @@ void main() {
     colour += texelFetch(layers, ivec3(uvw), 0) + texelFetchOffset(layers, ivec3(uvw), 1, ivec2(1)) + texture(probes, uvw.xyzz);
     colour += vec4(texelFetch(ids, ivec2(gl_FragCoord.xy), 0)) + vec4(textureSize(layers, 0), textureQueryLevels(sky));
     for (int i = 0; i < textureSamples(samples); i++) colour += texelFetch(samples, ivec2(gl_FragCoord.xy), i);
+    colour += vec4(texture(ids, uvw.xy) + textureLodOffset(ids, uvw.xy, 1, ivec2(1)));
     colour.xyz += vec3(textureSize(probes, 0)) + fwidth(uvw) + dFdxFine(uvw);
 }

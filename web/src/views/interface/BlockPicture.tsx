@@ -1,4 +1,5 @@
 /** A block byte by byte, sixteen to a row, beside the list of its members. */
+import "./block.css";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { BlockMember, BlockView, Run } from "#check";

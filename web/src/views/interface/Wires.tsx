@@ -1,4 +1,5 @@
 /** Lines from one stage's outputs to the next one's inputs. */
+import "./wires.css";
 import { Check, EqualNot, Scissors, X, type LucideIcon } from "lucide-preact";
 import type { JSX } from "preact";
 import type { EntryName, Joint, JointLine, Varying, WireState } from "#check";

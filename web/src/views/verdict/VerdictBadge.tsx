@@ -31,6 +31,7 @@ export default function VerdictBadge(): JSX.Element | null {
       data-verdict={isChecking.value ? "busy" : "done"}
       hidden={shown.length === 0}
       title="Show the verdict"
+      aria-label={shown.map(({ text }) => text).join(", ")}
       onClick={() => showView("verdict")}
     >
       {shown.map(({ tone, text }, index) => {
@@ -38,7 +39,7 @@ export default function VerdictBadge(): JSX.Element | null {
         return (
           <span key={index} class={classes("status", tone)}>
             <Icon />
-            <span class="clip">{text}</span>
+            <span class={classes("clip", index > 0 && "wide-only")}>{text}</span>
           </span>
         );
       })}
