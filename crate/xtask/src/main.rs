@@ -86,7 +86,8 @@ fn main() -> ExitCode {
     match run(Task::parse()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("error: {error:?}");
+            // Causes first, so that the line to run comes last.
+            error.chain().rev().for_each(|cause| eprintln!("error: {cause}"));
             ExitCode::FAILURE
         }
     }

@@ -19,7 +19,7 @@ impl Tools {
         self.npm_packages()?;
         // 0.14 is the first that takes a custom profile.
         if version(cmd!(sh, "wasm-pack --version")) < vec![0, 14] {
-            self.cargo_install(&["wasm-pack@0.15.2"])?;
+            self.cargo_install(&["wasm-pack@0.14.0"])?;
         }
         // The tool reads a format that changes with every release of the crate.
         let locked = cmd!(sh, "cargo pkgid wasm-bindgen").read()?;
