@@ -1,5 +1,7 @@
 //! The diagnostics of the structural checks. Each code is one rule, or one family of rules.
 
+pub use spvld_spv::codes::calls::{RECURSION, WRONG_STAGE};
+
 spvld_spv::codes! {
     SECTION_ORDER = "section-order",
     "An instruction stands outside its section of the logical layout.",
@@ -65,7 +67,7 @@ spvld_spv::codes! {
     "An operand has the wrong type. SPIR-V converts nothing by itself.",
     "Convert the value first, or use the instruction for its type.";
 
-    OPERAND_COUNT = "operand-count",
+    VALUE_COUNT = "value-count",
     "A call, a return or a composite has too few or too many values.",
     "Give one value for each parameter or part.";
 
@@ -152,14 +154,6 @@ spvld_spv::codes! {
     INTERFACE = "interface",
     "An entry point's interface lacks a variable that it uses, or holds one that it cannot.",
     "List each Input and Output that it uses and, from SPIR-V 1.4, every other global variable too.";
-
-    WRONG_STAGE = "wrong-stage",
-    "An entry point reaches an instruction or a storage class of another stage.",
-    "Keep that code out of this stage's calls.";
-
-    RECURSION = "recursion",
-    "An entry point's calls form a cycle, which Vulkan forbids.",
-    "Use a loop.";
 
     BUILT_IN = "built-in",
     "A built-in has the wrong type, direction or stage, or is mixed with other members.",

@@ -1,5 +1,7 @@
 //! The diagnostics of linking.
 
+pub use spvld_spv::codes::calls::{RECURSION, WRONG_STAGE};
+
 spvld_spv::codes! {
     NO_INPUT = "no-input",
     "There is no object to link.",
@@ -64,14 +66,6 @@ spvld_spv::codes! {
     ENTRY_POINT_CALLED = "entry-point-called",
     "A function is an entry point and is also called, which SPIR-V forbids.",
     "Make a small function that calls it, and use that as the entry point.";
-
-    RECURSION = "recursion",
-    "Functions of different objects call each other in a circle, which shaders may not do.",
-    "Break the circle.";
-
-    WRONG_STAGE = "wrong-stage",
-    "An entry point reaches an instruction, a storage class or a built-in of another object that its stage does not have.",
-    "Call that function only from a stage that has it, or move the use into the caller.";
 
     SLOT_CONFLICT = "slot-conflict",
     "One entry point reaches two different variables for one built-in, location or the push constants.",

@@ -69,3 +69,16 @@ crate::codes! {
     "Beside a module stands text that is not part of it, such as prose or a few quoted instructions.",
     "Nothing, if that is so. Otherwise join it to the module, or put `;` before it.";
 }
+
+/// What the checks find within one module, and the linker across objects.
+pub mod calls {
+    crate::codes! {
+        WRONG_STAGE = "wrong-stage",
+        "An entry point reaches an instruction, a storage class or a built-in that its stage does not have.",
+        "Call that function only from a stage that has it, or move the use into the caller.";
+
+        RECURSION = "recursion",
+        "An entry point's calls form a cycle, which shaders may not have.",
+        "Break the cycle, or use a loop.";
+    }
+}

@@ -151,7 +151,7 @@ impl<'a, 'm> Blocks<'a, 'm> {
             }
         }
         let weights = if terminator.op() == BranchConditional { terminator.tail(4).len() } else { 0 };
-        ensure!(matches!(weights, 0 | 2), OPERAND_COUNT, terminator.offset, "a branch has two weights or none");
+        ensure!(matches!(weights, 0 | 2), VALUE_COUNT, terminator.offset, "a branch has two weights or none");
         Ok(())
     }
 

@@ -24,7 +24,7 @@ pub fn function(c: &Context, span: FunctionSpan) -> Checked {
     }
     if count != wanted {
         let error = error!(
-            OPERAND_COUNT,
+            VALUE_COUNT,
             inst.offset + 4,
             "{} has {count} OpFunctionParameter, but its type has {wanted}",
             c.label(span.id)
@@ -58,7 +58,7 @@ pub fn call(c: &Context, inst: Inst) -> Checked {
     let (given, parameters) = (inst.tail(4).len(), signature.inst.tail(3));
     if given != parameters.len() {
         let error = error!(
-            OPERAND_COUNT, inst.offset + 3,
+            VALUE_COUNT, inst.offset + 3,
             "{} takes {} argument(s), but the call passes {given}", c.label(inst.word(3)), parameters.len();
             "its type is {}", c.type_name(signature)
         );
@@ -98,7 +98,7 @@ pub fn returns(c: &Context, inst: Inst, function: Inst) -> Checked {
     let Some((_, result)) = signature_of(c, function) else { return Ok(()) };
     let (gives_value, is_void) = (inst.op() == Op::ReturnValue, result.op == Op::TypeVoid);
     ensure!(
-        gives_value != is_void, OPERAND_COUNT, inst.offset,
+        gives_value != is_void, VALUE_COUNT, inst.offset,
         "{} returns {}, so {} cannot end it", c.label(function.word(2)), c.type_name(result), inst.name();
         "use {}", if is_void { "OpReturn" } else { "OpReturnValue" }
     );

@@ -80,7 +80,7 @@ pub fn constituents(c: &Context, inst: Inst, ty: &Ty) -> Checked {
     if let Some(count) = part_count(c, ty) {
         ensure!(
             count == given,
-            OPERAND_COUNT,
+            VALUE_COUNT,
             inst.offset + 1,
             "{} has {count} parts, but {} is made of {given}",
             c.type_name(ty),
@@ -108,7 +108,7 @@ fn vector_from_parts(c: &Context, inst: Inst, vector: &Ty) -> Checked {
     }
     ensure!(
         lanes == u64::from(vector.lanes),
-        OPERAND_COUNT,
+        VALUE_COUNT,
         inst.offset + 1,
         "{} has {} components, but {} is made of {lanes}",
         c.type_name(vector),
@@ -116,7 +116,7 @@ fn vector_from_parts(c: &Context, inst: Inst, vector: &Ty) -> Checked {
         c.label(inst.word(2))
     );
     ensure!(
-        inst.tail(3).len() > 1, OPERAND_COUNT, inst.offset, "a vector is constructed from at least two parts";
+        inst.tail(3).len() > 1, VALUE_COUNT, inst.offset, "a vector is constructed from at least two parts";
         "to copy one, use OpCopyObject"
     );
     Ok(())
@@ -139,7 +139,7 @@ fn shuffle(c: &Context, it: Operation, result: &Ty) -> Checked {
     }
     ensure!(
         picks.len() == result.lanes as usize,
-        OPERAND_COUNT,
+        VALUE_COUNT,
         inst.offset + 1,
         "{} has {} components, but the shuffle picks {}",
         c.type_name(result),

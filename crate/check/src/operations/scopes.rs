@@ -96,7 +96,7 @@ pub fn group_operation(c: &Context, it: Operation) -> Checked {
     }
     let is_reduction = inst.spec().and_then(|spec| spec.operands.last()).is_some_and(|last| last.name == "ClusterSize");
     if is_reduction && inst.word(4) == GroupOperation::ClusteredReduce as u32 {
-        ensure!(inst.words.len() > 6, OPERAND_COUNT, inst.offset + 4, "ClusteredReduce needs a ClusterSize");
+        ensure!(inst.words.len() > 6, VALUE_COUNT, inst.offset + 4, "ClusteredReduce needs a ClusterSize");
         return signature::check_word(c, it, 6, UINT.constant());
     }
     Ok(())
