@@ -23,7 +23,7 @@ fn shrunk(project: Project, choice: &Choice) -> Shrinker {
 }
 
 fn link_errors(project: &Project) -> Vec<String> {
-    let error = Linker::from_iter(project.objects()).link(&Options::default()).unwrap_err();
+    let error = Linker::from_iter(project.objects().unwrap()).link(&Options::default()).unwrap_err();
     error.diagnostics.into_iter().filter(Diagnostic::is_error).map(|error| error.message).collect()
 }
 
@@ -74,7 +74,7 @@ fn each_invalid_module_stays_invalid_in_the_same_way() {
         let shrinker = shrunk(project.clone(), &Choice::default());
         let (best, goal) = (shrinker.best(), shrinker.diagnostic());
         assert!(goal.is_error() && best.inputs[0].bytes.len() < project.inputs[0].bytes.len(), "{path:?}: {goal}");
-        let found = spvld_check::check(&best.objects()[0], &options);
+        let found = spvld_check::check(&best.objects().unwrap()[0], &options);
         assert!(found.iter().any(|found| found.message == goal.message), "{path:?}: {goal}");
     }
 }

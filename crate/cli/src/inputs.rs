@@ -78,7 +78,7 @@ pub fn load<T: Send>(paths: &[PathBuf], digest: impl Fn(Object) -> T + Sync) -> 
         budget.spend(file.len)?;
         let (objects, flags) = match repro::read(file.bytes()).transpose()? {
             None => (input::read_words(&file.name, file.words, file.len), Vec::new()),
-            Some(project) => (project.objects(), project.flags),
+            Some(project) => (project.objects()?, project.flags),
         };
         // An archive holds more than its own size.
         budget

@@ -1,6 +1,8 @@
+use crate::Error;
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use spvld_spv::Object;
+use spvld_spv::limits::{MAX_INPUT_BYTES, MAX_OBJECTS};
 
 /// Everything that a link or a repro zip holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,10 +38,22 @@ impl Project {
         Self { made_by: crate::VERSION.into(), inputs, flags, ..Self::default() }
     }
 
-    /// The modules in the inputs that are switched on.
-    pub fn objects(&self) -> Vec<Object> {
-        let enabled = self.inputs.iter().filter(|input| input.enabled);
-        enabled.flat_map(|input| spvld_spv::input::read(&input.name, &input.bytes)).collect()
+    /// The modules of each input that is switched on. Inputs may be archives, so their total is checked as they are read.
+    pub fn read(&self) -> Result<Vec<(&Input, Vec<Object>)>, Error> {
+        let (mut all, mut bytes, mut count) = (Vec::new(), 0, 0);
+        for input in self.inputs.iter().filter(|input| input.enabled) {
+            let objects = spvld_spv::input::read(&input.name, &input.bytes);
+            (bytes, count) = (bytes + size(&objects), count + objects.len());
+            if bytes > MAX_INPUT_BYTES || count > MAX_OBJECTS {
+                return Err(Error::TooLarge);
+            }
+            all.push((input, objects));
+        }
+        Ok(all)
+    }
+
+    pub fn objects(&self) -> Result<Vec<Object>, Error> {
+        Ok(self.read()?.into_iter().flat_map(|(_, objects)| objects).collect())
     }
 
     /// Takes out the flags that are no link options here. They end up in commands that people run, so nothing else may stay.
@@ -89,6 +103,15 @@ impl Project {
         self.flags = self.flags_for(&names);
         self.inputs.iter_mut().zip(names).for_each(|(input, name)| input.name = name);
     }
+}
+
+/// The bytes of their words or of their text, whichever is more.
+fn size(objects: &[Object]) -> usize {
+    let mut texts: Vec<_> = objects.iter().filter_map(|object| Some(object.source.as_ref()?.text.as_str())).collect();
+    // The modules of one paste share its text.
+    texts.dedup_by_key(|text| text.as_ptr());
+    let words: usize = objects.iter().map(|object| object.module.bytes().len()).sum();
+    words.max(texts.iter().map(|text| text.len()).sum())
 }
 
 /// The last part of a path, as a name that is neither hidden nor special on Unix or Windows.

@@ -73,7 +73,7 @@ impl Judge {
         }
         let may_be_nagas =
             choice.code.as_ref().is_none_or(|name| spvld_naga::codes::ALL.iter().any(|code| code.name == name));
-        if may_be_nagas && !best(&found).is_some_and(|goal| goal.is_error()) {
+        if best(&found).is_none_or(|goal| may_be_nagas && !goal.is_error()) {
             found = examine(parts, &options, Depth::Naga);
         }
         let Some(goal) = best(&found) else {

@@ -20,6 +20,8 @@ use spvld_spv::Diagnostic;
 pub enum Error {
     #[error("{0}")]
     Options(String),
+    #[error(transparent)]
+    Inputs(#[from] spvld_share::Error),
     #[error("the inputs give no diagnostic, so there is nothing to shrink towards")]
     NoDiagnostic,
     #[error("no diagnostic matches; the inputs give {}", .0.join(", "))]
@@ -58,8 +60,9 @@ pub struct Shrinker {
 impl Shrinker {
     pub fn new(mut project: Project, choice: &Choice) -> Result<Self, Error> {
         let options = Options::from_args(&project.flags).map_err(Error::Options)?;
-        let inputs = std::mem::take(&mut project.inputs).into_iter().filter(|input| input.enabled);
-        let mut parts: Vec<_> = inputs.flat_map(Part::read).collect();
+        let mut parts: Vec<_> =
+            project.read()?.into_iter().flat_map(|(file, objects)| Part::of(file, objects)).collect();
+        project.inputs.clear();
         let judge = Judge::new(&mut parts, options, choice)?;
         // It would point at something that is gone.
         project.selection.clear();

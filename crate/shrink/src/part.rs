@@ -20,9 +20,9 @@ pub struct Part {
 }
 
 impl Part {
-    pub fn read(file: Input) -> Vec<Self> {
-        let objects = input::read(&file.name, &file.bytes);
-        let original = (objects.len() == 1).then(|| file.bytes.into());
+    /// `objects` are those that `file` holds.
+    pub fn of(file: &Input, objects: Vec<Object>) -> Vec<Self> {
+        let original = (objects.len() == 1).then(|| file.bytes[..].into());
         let part = |object: Object| Self {
             is_text: object.source.is_some(),
             loaded: object.into(),

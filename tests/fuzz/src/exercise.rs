@@ -42,7 +42,7 @@ pub fn share(bytes: &[u8]) {
         assert!(project.file_names().iter().all(|name| std::path::Path::new(name).file_name() == Some(name.as_ref())));
         spvld_share::report::markdown(&project, None, "", "");
         _ = Options::from_args(&project.flags);
-        everything_else(project.objects());
+        everything_else(project.objects().unwrap_or_default());
     }
 }
 

@@ -14,8 +14,9 @@ fn open_gives_back_what_share_took_and_a_command_that_links_it() {
     assert!(url.starts_with("https://example.org/x/#spv1."), "{url}");
     assert_eq!(link::decode(&url).unwrap().inputs[0].name, "main.spv");
     folder.write("link.txt", &url);
+    folder.write("utf16.txt", format!("\u{feff}{url}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     folder.sh("spvld share --strip-debug main.spv maths.spv --zip repro.zip").exits(0);
-    for source in [url.trim(), "link.txt", "- < link.txt", "repro.zip"] {
+    for source in [url.trim(), "link.txt", "utf16.txt", "- < link.txt", "repro.zip"] {
         let command = folder.sh(&format!("rm -rf 'my dir'; spvld open -d 'my dir' {source}")).exits(0).text();
         assert_eq!(command, "spvld link --strip-debug 'my dir/main.spv' 'my dir/maths.spv' -o out.spv\n");
         assert!(folder.read("my dir/maths.spv") == folder.read("maths.spv"));

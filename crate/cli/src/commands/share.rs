@@ -112,5 +112,5 @@ fn read(source: &Path) -> Outcome<Project> {
         return Ok(link::decode(&text)?);
     }
     let file = File::read(source)?;
-    Ok(repro::read(file.bytes()).unwrap_or_else(|| link::decode(&String::from_utf8_lossy(file.bytes())))?)
+    Ok(repro::read(file.bytes()).unwrap_or_else(|| link::decode(&spvld_spv::input::decode(file.bytes())))?)
 }

@@ -16,6 +16,7 @@ use crate::{Code, Diagnostic, HEADER_WORDS, Module, Object, Place, codes, limits
 pub use archive::read_folder;
 use std::ops::Range;
 pub(crate) use text::assembly_in;
+pub use text::decode;
 
 /// The modules in a file. Never empty: what cannot be read gives an object that is not [`Object::is_readable`].
 ///

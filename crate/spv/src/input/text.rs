@@ -38,7 +38,8 @@ fn is_utf16(bytes: &[u8]) -> bool {
     )
 }
 
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
+/// The text of a file in UTF-8 or, as PowerShell writes it, UTF-16.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if !is_utf16(bytes) {
         return std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
     }
