@@ -107,7 +107,7 @@ export const assembly: Extension = [
   colours,
   colouring,
   autocompletion({ override: [complete], icons: false, activateOnTypingDelay: 30, interactionDelay: 0 }),
-  hoverTooltip(explain),
+  hoverTooltip(explain, { hideOnChange: true }),
   keymap.of([
     { key: "Tab", run: acceptCompletion },
     { key: "F12", run: (view) => goToDefinition(view) },

@@ -42,7 +42,7 @@ export const theme = EditorView.theme({
     color: "var(--accent)",
   },
   ".cm-tooltip.cm-tooltip-autocomplete > ul": {
-    maxWidth: "min(560px, 90vw)",
+    maxWidth: "min(460px, 90vw)",
     maxHeight: "200px",
     font: "12px/20px var(--mono)",
   },

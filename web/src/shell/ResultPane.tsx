@@ -1,10 +1,11 @@
 import { CircleX, Unlink } from "lucide-preact";
 import type { JSX, TargetedKeyboardEvent } from "preact";
+import { useRef } from "preact/hooks";
 import { Details } from "../details/Details";
 import { halted, resume, summary } from "../engine/link";
 import { VIEWS, type View } from "../registry";
 import { preference } from "../state/preferences";
-import { focus, pane, showView, view } from "../state/selection";
+import { focus, pane, selection, showView, view } from "../state/selection";
 import { classes, plural } from "../ui/format";
 import { Splitter } from "../ui/Splitter";
 
@@ -111,11 +112,21 @@ function OpenView(): JSX.Element {
 }
 
 function Drawer(): JSX.Element | null {
-  if (!focus.value) return null;
+  // It stays open while the cursor passes over comments and half-typed lines, so that the view does not jump.
+  const isOpen = useRef(false);
+  isOpen.current = !!focus.value || (isOpen.current && !!selection.value?.byCursor);
+  if (!isOpen.current) return null;
+  const height = `${100 - detailsAt.value}%`;
   return (
     <>
       <Splitter label="Height of the view" orientation="horizontal" position={detailsAt} />
-      <Details focus={focus.value} height={`${100 - detailsAt.value}%`} />
+      {focus.value ? (
+        <Details focus={focus.value} height={height} />
+      ) : (
+        <p class="details empty" style={{ flexBasis: height }}>
+          No instruction is at the cursor.
+        </p>
+      )}
     </>
   );
 }

@@ -3,7 +3,7 @@ import { CircleCheck, CircleX } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { activity, cancel, halted, summary } from "../engine/link";
-import { duration, plural, size } from "../ui/format";
+import { classes, duration, plural, size } from "../ui/format";
 import { Slot } from "./Slot";
 
 /** Work that is over sooner than this never shows, so typing makes nothing flicker. */
@@ -32,7 +32,7 @@ function Outcome(): JSX.Element {
       <b class={result.ok ? "good" : "bad"} aria-live="polite">
         {result.ok ? "Linked" : "Link failed"}
       </b>
-      <span class="muted figures">
+      <span class={classes("muted figures", result.ok && "wide-only")}>
         {result.ok && result.output
           ? `${plural(result.linked, "object")} → ${size(result.output.bytes)} in ${duration(result.millis)}`
           : plural(result.errors, "error")}

@@ -21,7 +21,9 @@ export function TopBar(): JSX.Element {
     <header class="top-bar">
       <h1>
         <img src="./icon.svg" alt="" width={22} height={22} />
-        spvld
+        <span>
+          spvld <small>SPIR-V linker</small>
+        </span>
       </h1>
       <p class="tagline clip">A SPIR-V linker that shows its work. Nothing leaves your browser.</p>
       <Slot name="topBarStart" />

@@ -27,12 +27,9 @@ export function SpotName({ spot }: { spot: Spot }): JSX.Element {
 function MentionButton({ mention: { spot, message, excerpt } }: { mention: Mention }): JSX.Element {
   return (
     <button class="mention" onClick={() => goToSource(spot)}>
-      <SpotName spot={spot} />
-      {message && (
-        <span>
-          <Prose text={message} />
-        </span>
-      )}
+      <span class="mention-head">
+        <SpotName spot={spot} /> <Prose text={message} />
+      </span>
       {excerpt && <code class="clip muted">{excerpt}</code>}
     </button>
   );
@@ -56,13 +53,14 @@ export function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
           </span>{" "}
           <ShrinkButton problem={problem} />
         </p>
-        {mentions.map((mention, index) => (
-          <MentionButton key={index} mention={mention} />
-        ))}
+
         {notes.map((note, index) => (
           <p key={index} class="problem-note">
             <Prose text={note} />
           </p>
+        ))}
+        {mentions.map((mention, index) => (
+          <MentionButton key={index} mention={mention} />
         ))}
         {notes.length === 0 && !fix && (
           <p class="problem-note">
