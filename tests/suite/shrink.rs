@@ -80,6 +80,16 @@ fn each_invalid_module_stays_invalid_in_the_same_way() {
 }
 
 #[test]
+fn an_error_that_the_result_repeats_under_other_ids_does_not_hold_it_back() {
+    let mut project = project([data("objects/glsl-chain-15/noise.spv")], &[]);
+    let text = oracle::disassemble(&project.inputs[0].bytes, &["--raw-id"]).unwrap();
+    let (before, after) = text.rsplit_once("OpFAdd").unwrap();
+    project.inputs[0].bytes = format!("{before}OpIAdd{after}").into();
+    let size = shrunk(project, &Choice::default()).size();
+    assert!(size.instructions < 25, "{size}");
+}
+
+#[test]
 fn text_stays_text_with_its_names() {
     let project = project(["a", "c"].map(|name| data(format!("cases/recursive-types/{name}.spvasm"))), &[]);
     let best = shrunk(project.clone(), &Choice::default()).best();

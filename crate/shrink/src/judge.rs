@@ -30,17 +30,40 @@ enum Depth {
 
 pub struct Judge {
     options: Options,
-    pub goal: Diagnostic,
+    pub goal: Found,
     /// The errors that the original inputs had.
     tolerated: HashSet<Identity>,
 }
 
-type Identity = (&'static str, String);
+/// A diagnostic, whose places mean nothing here, and what makes it the same one after a cut.
+#[derive(Clone)]
+pub struct Found {
+    pub diagnostic: Diagnostic,
+    identity: Identity,
+}
 
-/// naga's messages count its own handles, which move as the module shrinks.
-fn identity(diagnostic: &Diagnostic) -> Identity {
-    let is_naga = depth_of(diagnostic) == Depth::Naga;
-    (diagnostic.code.name, diagnostic.message.replace(|c: char| is_naga && c.is_ascii_digit(), ""))
+type Identity = (&'static str, bool, String);
+
+impl Found {
+    fn new(diagnostic: Diagnostic) -> Self {
+        Self { identity: (diagnostic.code.name, diagnostic.is_error(), diagnostic.message.clone()), diagnostic }
+    }
+
+    /// Every cut renumbers the IDs of the result, and naga's own handles.
+    fn in_result(diagnostic: Diagnostic) -> Self {
+        let is_naga = depth_of(&diagnostic) == Depth::Naga;
+        let (mut found, mut in_id) = (Self::new(diagnostic), false);
+        found.identity.2.retain(|letter| {
+            let moves = letter.is_ascii_digit() && (in_id || is_naga);
+            in_id = moves || letter == '%';
+            !moves
+        });
+        found
+    }
+
+    fn is_error(&self) -> bool {
+        self.diagnostic.is_error()
+    }
 }
 
 fn depth_of(diagnostic: &Diagnostic) -> Depth {
@@ -55,14 +78,14 @@ impl Judge {
     pub fn new(parts: &mut [Part], options: Options, choice: &Choice) -> Result<Self, Error> {
         let mut as_modules = Vec::new();
         for part in parts.iter_mut() {
-            as_modules = check_alone(part, &options).to_vec();
-            if as_modules.iter().any(Diagnostic::is_error) {
+            as_modules = check_alone(part, &options).iter().cloned().map(Found::new).collect();
+            if as_modules.iter().any(Found::is_error) {
                 (part.stands_alone, part.found) = (false, None);
             }
         }
         let mut found = examine(parts, &options, Depth::Interface);
-        let best = |found: &[Diagnostic]| {
-            found.iter().filter(|found| choice.fits(found)).min_by_key(|found| !found.is_error()).cloned()
+        let best = |found: &[Found]| {
+            found.iter().filter(|found| choice.fits(&found.diagnostic)).min_by_key(|found| !found.is_error()).cloned()
         };
         // For one input, what `spvld check` says comes first: a link forgives much of it.
         if let [part] = parts
@@ -77,20 +100,19 @@ impl Judge {
             found = examine(parts, &options, Depth::Naga);
         }
         let Some(goal) = best(&found) else {
-            let mut codes: Vec<_> = found.iter().map(|found| found.code.name).collect();
+            let mut codes: Vec<_> = found.iter().map(|found| found.diagnostic.code.name).collect();
             codes.sort_unstable();
             codes.dedup();
             return Err(if codes.is_empty() { Error::NoDiagnostic } else { Error::NoMatch(codes) });
         };
-        let tolerated = found.iter().filter(|found| found.is_error()).map(identity).collect();
+        let tolerated = found.iter().filter(|found| found.is_error()).map(|found| found.identity.clone()).collect();
         Ok(Self { options, goal, tolerated })
     }
 
     pub fn accepts(&self, parts: &mut [Part]) -> bool {
-        let found = examine(parts, &self.options, depth_of(&self.goal));
-        let goal = identity(&self.goal);
-        found.iter().any(|found| found.severity == self.goal.severity && identity(found) == goal)
-            && found.iter().all(|found| !found.is_error() || self.tolerated.contains(&identity(found)))
+        let found = examine(parts, &self.options, depth_of(&self.goal.diagnostic));
+        found.iter().any(|found| found.identity == self.goal.identity)
+            && found.iter().all(|found| !found.is_error() || self.tolerated.contains(&found.identity))
     }
 }
 
@@ -104,18 +126,13 @@ fn check_alone<'a>(part: &'a mut Part, options: &Options) -> &'a [Diagnostic] {
 }
 
 /// Every diagnostic: first what `spvld link` would print, then the checks of the inputs and of the result.
-///
-/// Their places mean nothing.
-fn examine(parts: &mut [Part], options: &Options, depth: Depth) -> Vec<Diagnostic> {
-    let mut found: Vec<_> = parts.iter_mut().flat_map(|part| check_alone(part, options).to_vec()).collect();
-    match Linker::from_iter(parts.iter().map(|part| part.loaded.clone())).link(options) {
-        Err(error) => return [error.diagnostics, found].concat(),
-        Ok(linked) => {
-            found.splice(..0, linked.warnings().iter().cloned());
-            found.extend(examine_result(&linked.to_object("the result"), options, depth));
-        }
-    }
-    found
+fn examine(parts: &mut [Part], options: &Options, depth: Depth) -> Vec<Found> {
+    let of_inputs: Vec<_> = parts.iter_mut().flat_map(|part| check_alone(part, options).to_vec()).collect();
+    let (of_link, of_result) = match Linker::from_iter(parts.iter().map(|part| part.loaded.clone())).link(options) {
+        Err(error) => (error.diagnostics, Vec::new()),
+        Ok(linked) => (linked.warnings().to_vec(), examine_result(&linked.to_object("the result"), options, depth)),
+    };
+    of_link.into_iter().chain(of_inputs).map(Found::new).chain(of_result.into_iter().map(Found::in_result)).collect()
 }
 
 fn examine_result(result: &Object, options: &Options, depth: Depth) -> Vec<Diagnostic> {

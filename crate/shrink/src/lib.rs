@@ -100,7 +100,7 @@ impl Shrinker {
 
     /// The diagnostic that is kept, as the original inputs gave it.
     pub fn diagnostic(&self) -> &Diagnostic {
-        &self.judge.goal
+        &self.judge.goal.diagnostic
     }
 
     pub fn size(&self) -> Size {

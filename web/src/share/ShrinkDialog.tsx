@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Problem } from "#core";
 import { workspace } from "../state/workspace";
-import { count, plural } from "../ui/format";
+import { plural } from "../ui/format";
 import { Prose } from "../ui/ProblemCard";
 import type { Job, Progress } from "./shrink-worker";
 import { showSnapshot, takeSnapshot } from "./snapshot";
@@ -52,8 +52,8 @@ export default function ShrinkDialog({ goal, onClose }: { goal: Problem; onClose
       {before && size && (
         <p>
           <b class="figures">{plural(size.instructions, "instruction")}</b> in {plural(size.objects, "object")}{" "}
-          <span class="muted">
-            from {count(before.instructions)} in {count(before.objects)}
+          <span class="muted shrink-before">
+            from {plural(before.instructions, "instruction")} in {plural(before.objects, "object")}
           </span>
         </p>
       )}
