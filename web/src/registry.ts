@@ -37,9 +37,9 @@ export type SlotName = "topBarStart" | "topBarEnd" | "statusBar" | "aboveInputs"
 
 /** Parts of the shell that are mounted, and so fetched, only after the first result. */
 export const SLOTS: Record<SlotName, ComponentType[]> = {
-  topBarStart: [],
+  topBarStart: [lazy(() => import("./learn/ShelfMenus"))],
   topBarEnd: [lazy(() => import("./share/ShareMenu"))],
   statusBar: [lazy(() => import("./views/verdict/VerdictBadge"))],
-  aboveInputs: [],
+  aboveInputs: [lazy(() => import("./learn/LessonSlot"))],
   besidePicture: [lazy(() => import("./views/run/Thumbnail"))],
 };

@@ -1,4 +1,4 @@
-/** Notices links and repro zips. The code that opens them is fetched only when one comes. */
+/** Notices shared links, those of lessons and examples, and repro zips. The code that opens them is fetched only when one comes. */
 import { effect } from "@preact/signals";
 import { whileOpening } from "../engine/link";
 import { notify } from "../state/notices";
@@ -7,8 +7,10 @@ import { touched, workspace, type Workspace } from "../state/workspace";
 /** The workspace that the address stands for. */
 let addressed: Workspace | undefined;
 
+const SHELF_ADDRESS = /^#(lesson|example)\//;
+
 function addressHasLink(): boolean {
-  return /^#spv(\d|$)/.test(location.hash);
+  return /^#spv(\d|$)/.test(location.hash) || SHELF_ADDRESS.test(location.hash);
 }
 
 export function isLink(text: string): boolean {
@@ -17,7 +19,11 @@ export function isLink(text: string): boolean {
 
 /** False if it could not be opened, which the visitor has then been told. */
 export function openLink(url: string): Promise<boolean> {
-  return whileOpening(import("./receive").then((receive) => receive.openLink(url))).then(
+  const fragment = url.slice(url.indexOf("#"));
+  const opened = SHELF_ADDRESS.test(fragment)
+    ? import("../learn/shelves").then((shelves) => shelves.openEntry(fragment))
+    : import("./receive").then((receive) => receive.openLink(url));
+  return whileOpening(opened).then(
     () => true,
     ({ message }: Error) => (
       notify({ topic: "shared", text: `The link did not open: ${message}.`, tone: "error" }),
