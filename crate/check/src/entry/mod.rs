@@ -19,11 +19,14 @@ pub fn title(entry: EntryPoint) -> String {
 }
 
 pub fn check_declarations(c: &Context, report: &mut Report) {
-    let mut names = HashMap::new();
+    let (mut names, mut seen) = (HashMap::new(), HashSet::new());
     let are_sound = report.passes(|report| {
         for entry in c.module.entry_points() {
             let first = *names.entry((entry.model(), entry.0.string_bytes(3))).or_insert(entry.0.offset);
-            report.run_on(entry.0, || is_unique(entry, first).and_then(|()| function(c, entry)));
+            report.run(|| is_unique(entry, first));
+            if seen.insert((entry.function(), entry.model())) {
+                report.run_on(entry.0, || function(c, entry));
+            }
             report.run_on(entry.0, || listed_variables(c, entry));
         }
     });

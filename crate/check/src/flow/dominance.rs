@@ -8,6 +8,7 @@ use spvld_spv::{Inst, Section, spirv::Op};
 
 pub fn check(c: &Context, blocks: &Blocks, branches: &Graph, dominators: &Dominators) -> Checked {
     let mut sources = None;
+    let first_function = c.module.functions().first().map_or(0, |function| function.start as usize);
     for (block, index) in blocks.all.iter().zip(0..) {
         let dominator = dominators.immediate[index as usize];
         ensure!(
@@ -24,7 +25,9 @@ pub fn check(c: &Context, blocks: &Blocks, branches: &Graph, dominators: &Domina
             } else if !c.is_fragment || c.module.section_of(inst, true) == Section::Functions {
                 let mut checked = Ok(());
                 c.module.for_each_id(inst.range(), |word| {
-                    if checked.is_ok() {
+                    // Nearly every ID is a global or of this very block, and its offset alone tells.
+                    let def = c.module.def_offset(c.module.words()[word]).unwrap_or(0);
+                    if def >= first_function && !(block.label.offset..word).contains(&def) && checked.is_ok() {
                         checked = is_visible(c, blocks, dominators, word, index);
                     }
                 });

@@ -18,6 +18,17 @@ pub fn check(c: &Context, it: Operation) -> Checked {
         FAdd | FSub | FMul | FDiv | FNegate => Some(true),
         IAdd | ISub | IMul | SDiv | UDiv | SNegate => Some(false),
         MatrixTimesScalar => None,
+        ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | Bitcast => {
+            let (to, from) = (c.type_at(inst, 1)?, c.value_at(inst, it.first)?);
+            let is_matrix = |op| matches!(op, TypeCooperativeMatrixKHR | TypeCooperativeMatrixNV);
+            ensure!(
+                is_matrix(to.op) == is_matrix(from.op),
+                OPERAND_TYPE,
+                inst.offset + it.first,
+                "a cooperative matrix converts only to and from another"
+            );
+            return Ok(());
+        }
         _ => return Ok(()),
     };
     let result = c.type_at(inst, 1)?;

@@ -137,7 +137,7 @@ fn interpolation(c: &Context, entry: EntryPoint, variable: Inst, own: IoDecorati
             "remove the decoration"
         );
     }
-    if is_fragment && is_input && !own.has(Flat) && (ty.is_int() || ty.is_float() && ty.width() == 64) {
+    if is_fragment && is_input && !own.has(Flat) && (ty.is_int() || ty.op == Op::TypeFloat && ty.width() == 64) {
         let error = error!(
             INTERPOLATION,
             variable.offset,
