@@ -52,7 +52,7 @@ fn admits(c: &Context, inst: Inst, kind: Decoration, def: Inst) -> (bool, &'stat
         BuiltIn if is_shader && inst.word(3) == spirv::BuiltIn::WorkgroupSize as u32 => {
             (is_constant(def), "a constant")
         }
-        BuiltIn | Invariant | Location => (def.is_variable(), "a variable or a struct member"),
+        BuiltIn | Invariant | Location | PerVertexKHR => (def.is_variable(), "a variable or a struct member"),
         Constant | Index | Binding | DescriptorSet | InputAttachmentIndex => (def.is_variable(), "a variable"),
         NoPerspective | Flat | Patch | Centroid | Sample | Restrict | Volatile | Coherent | NonWritable
         | NonReadable | XfbBuffer | XfbStride | Component | Stream | PerPrimitiveEXT | Aliased | RestrictPointer

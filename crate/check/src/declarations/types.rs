@@ -47,6 +47,7 @@ pub fn check(c: &Context, ty: &Ty) -> Checked {
         Op::TypeFunction => function(c, inst),
         Op::TypeImage => image_texel(c, inst).and_then(|()| image(c, inst)),
         Op::TypeSampledImage => sampled_image(c, inst),
+        Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => cooperative_matrix(c, inst),
         _ if ty.is_exotic() => c.type_at(inst, 2).map(drop),
         _ => Ok(()),
     }
@@ -165,10 +166,21 @@ fn element(c: &Context, array: &Ty) -> Checked {
     Ok(())
 }
 
+fn integer_constant_at<'c>(c: &'c Context, inst: Inst, index: usize) -> Checked<&'c Ty<'c>> {
+    let def = c.def(inst.word(index));
+    let ty = c.types.get(def.word(1)).filter(|ty| is_constant(def) && ty.is_int_scalar());
+    ty.ok_or_else(|| c.wrong_kind(inst, index, "an integer constant"))
+}
+
+fn cooperative_matrix(c: &Context, inst: Inst) -> Checked {
+    if !matches!(c.type_at(inst, 2)?.op, Op::TypeInt | Op::TypeFloat) {
+        return Err(c.wrong_kind(inst, 2, "a scalar number type"));
+    }
+    (3..inst.words.len()).try_for_each(|index| integer_constant_at(c, inst, index).map(drop))
+}
+
 fn array_length(c: &Context, inst: Inst) -> Checked {
-    let length = c.def(inst.word(3));
-    let ty = c.types.get(length.word(1)).filter(|ty| is_constant(length) && ty.is_int_scalar());
-    let ty = ty.ok_or_else(|| c.wrong_kind(inst, 3, "an integer constant"))?;
+    let ty = integer_constant_at(c, inst, 3)?;
     ensure!(
         c.fixed_integer(inst.word(3)).is_none_or(|bits| bits != 0 && !ty.is_negative(bits)),
         TYPE_DECLARATION, inst.offset + 3,

@@ -89,7 +89,7 @@ pub fn check(c: &Context, report: &mut Report) {
     let are_sound = report.passes(|report| {
         for inst in instructions(c) {
             let entries = of_function.get(&inst.word(1)).map_or(&[][..], Vec::as_slice);
-            report.run(|| mode(c, inst, entries, &modes).and_then(|()| arguments(c, inst)));
+            report.run(|| mode(c, inst, entries, &modes).and_then(|()| arguments(c, inst, size.is_some())));
         }
     });
     for &entry in distinct.iter().filter(|_| are_sound) {
@@ -134,7 +134,8 @@ fn mode(c: &Context, inst: Inst, entries: &[EntryPoint], modes: &Modes) -> Check
     Err(error.also(first.offset, "the first"))
 }
 
-fn arguments(c: &Context, inst: Inst) -> Checked {
+/// With `is_overridden`, a WorkgroupSize constant takes the place of every LocalSize.
+fn arguments(c: &Context, inst: Inst, is_overridden: bool) -> Checked {
     let takes_ids = inst.words.len() > 3 && c.module.is_id(inst.offset + 3);
     ensure!(
         takes_ids == (inst.op() == Op::ExecutionModeId), EXECUTION_MODE, inst.offset,
@@ -142,18 +143,21 @@ fn arguments(c: &Context, inst: Inst) -> Checked {
         "OpExecutionModeId is for exactly those modes whose arguments are IDs"
     );
     match ExecutionMode::from_u32(inst.word(2)) {
-        Some(LocalSize) => is_not_empty(inst, inst.tail(3).iter().map(|&size| Some(size.into()))),
+        Some(LocalSize) if !is_overridden => is_not_empty(inst, inst.tail(3).iter().map(|&size| Some(size.into()))),
         Some(LocalSizeId) => match (3..inst.words.len()).find(|&index| !is_constant(c.def(inst.word(index)))) {
             Some(index) => Err(c.wrong_kind(inst, index, "a constant")),
+            None if is_overridden => Ok(()),
             None => is_not_empty(inst, inst.tail(3).iter().map(|&id| c.fixed_integer(id))),
         },
         _ => Ok(()),
     }
 }
 
-fn is_not_empty(inst: Inst, mut sizes: impl Iterator<Item = Option<u64>>) -> Checked {
+/// A size that can be specialized is judged only with the pipeline.
+fn is_not_empty(inst: Inst, sizes: impl Iterator<Item = Option<u64>>) -> Checked {
+    let sizes: Option<Vec<_>> = sizes.collect();
     ensure!(
-        !sizes.any(|size| size == Some(0)), EXECUTION_MODE, inst.offset, "the workgroup has a size of 0";
+        sizes.is_none_or(|sizes| !sizes.contains(&0)), EXECUTION_MODE, inst.offset, "the workgroup has a size of 0";
         "make each of its three sizes at least 1"
     );
     Ok(())

@@ -129,6 +129,7 @@ pub fn suits_stage(c: &Context, entry: EntryPoint, modes: &Modes, part: &IoPart)
         _ if !allowed.contains(entry.model()) => {
             format!("as an {storage}, it is for {} entry points", allowed.without(stages::KERNEL))
         }
+        TessLevelOuter | TessLevelInner if !part.io.has(Decoration::Patch) => "decorate it Patch".into(),
         FragDepth if !modes.has_any(entry, &[ExecutionMode::DepthReplacing]) => {
             "it needs the execution mode DepthReplacing".into()
         }

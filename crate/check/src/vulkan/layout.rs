@@ -158,7 +158,7 @@ impl<'c, 'a> Layouts<'c, 'a> {
         }
         let alignment = self.alignment(member.ty, member.matrix, it.rules);
         ensure!(
-            offset % alignment == 0 && it.phase % alignment == 0, EXPLICIT_LAYOUT, word,
+            offset % alignment == 0 && it.phase.is_multiple_of(alignment), EXPLICIT_LAYOUT, word,
             "{} is at offset {offset}, but {} aligns to {alignment}", name(), c.object.type_name(member.ty);
             "{}", cure(it.rules, "round its Offset up")
         );
