@@ -84,7 +84,7 @@ proptest! {
         let mut module = words(&read(shader.get(&binaries(data("glsl/built")))));
         let len = module.len();
         edits.iter().for_each(|(at, word)| module[at.index(len)] = *word);
-        for found in of_bytes(&bytes(&module), &Options { is_link_input, ..under("vulkan1.3") }) {
+        for found in of_bytes(bytes(&module), &Options { is_link_input, ..under("vulkan1.3") }) {
             prop_assert!(found.labels.iter().all(|label| !matches!(label.place.at, spvld_spv::At::Word(at) if at > len)));
         }
     }
