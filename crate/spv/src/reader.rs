@@ -160,7 +160,8 @@ impl Module {
                 self.functions.push(FunctionSpan { end: inst.range().end as u32, ..function });
                 *open = None;
             }
-            (Op::ExtInstImport, _) => {
+            // Of two definitions of one ID, the first counts.
+            (Op::ExtInstImport, _) if self.def_offset(inst.word(1)) == Some(offset) => {
                 let (id, set) = (inst.word(1), ExtendedSet::named(inst.string_bytes(2)));
                 self.sets.set(id, set);
                 self.set_ids.push(id);
