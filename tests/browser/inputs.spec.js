@@ -76,10 +76,11 @@ test("every link option of the CLI is in the form, and gives the CLI's bytes", a
   await form.getByText("--keep").waitFor();
   const names = await form.locator("label > code").allTextContents();
   const onlyCli = ["--output", "--emit", "--check", "--map", "--help", "--version", "--use-highest-version", "--color"];
+  const isForCheck = (name) => name.endsWith("-layout");
   const ofCli = cli("link", "--help")
     .toString()
     .match(/(?<=^ {2}(?:-\w, | {4}))--[a-z-]+/gm);
-  expect(names.toSorted()).toEqual(ofCli.filter((name) => !onlyCli.includes(name)).toSorted());
+  expect(names.toSorted()).toEqual(ofCli.filter((name) => !onlyCli.includes(name) && !isForCheck(name)).toSorted());
   for (const name of ["square", "addBias"]) {
     await form.getByLabel("--import").fill(name);
     await page.keyboard.press("Enter");

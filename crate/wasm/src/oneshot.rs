@@ -14,8 +14,18 @@ use wasm_bindgen::prelude::*;
 pub struct LinkInput {
     /// What problems call it.
     name: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
     #[tsify(type = "Uint8Array | string")]
-    content: ByteBuf,
+    content: JsValue,
+}
+
+fn read(file: Ts<LinkInput>) -> Result<Vec<Object>> {
+    let LinkInput { name, content } = take(file)?;
+    let bytes = match content.as_string() {
+        Some(text) => text.into_bytes(),
+        None => serde_wasm_bindgen::from_value::<ByteBuf>(content)?.into_vec(),
+    };
+    Ok(input::read(&name, &bytes))
 }
 
 #[derive(Serialize, Tsify)]
@@ -38,8 +48,7 @@ fn outcome(bytes: Option<&[u8]>, diagnostics: &[Diagnostic], objects: &[&Object]
 #[wasm_bindgen]
 pub fn link(inputs: Vec<Ts<LinkInput>>, flags: Option<Vec<String>>) -> Result<Ts<LinkOutcome>> {
     let options = Options::from_args(flags.unwrap_or_default()).map_err(|message| JsError::new(&message))?;
-    let inputs = inputs.into_iter().map(take).collect::<Result<Vec<_>>>()?;
-    let linker: Linker = inputs.iter().flat_map(|file| input::read(&file.name, &file.content)).collect();
+    let linker: Linker = inputs.into_iter().map(read).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
     let objects: Vec<&Object> = linker.objects().map(AsRef::as_ref).collect();
     match linker.link(&options) {
         Ok(linked) => outcome(Some(linked.bytes()), linked.warnings(), &objects),
@@ -48,9 +57,8 @@ pub fn link(inputs: Vec<Ts<LinkInput>>, flags: Option<Vec<String>>) -> Result<Ts
 }
 
 fn only_module(file: Ts<LinkInput>) -> Result<Object> {
-    let file = take(file)?;
-    let one = <[Object; 1]>::try_from(input::read(&file.name, &file.content));
-    one.map(|[object]| object).map_err(|all| JsError::new(&format!("{} holds {} modules", file.name, all.len())))
+    let one = <[Object; 1]>::try_from(read(file)?);
+    one.map(|[object]| object).map_err(|all| JsError::new(&format!("the input holds {} modules", all.len())))
 }
 
 /// One module as a binary, as `spvld as` gives it.

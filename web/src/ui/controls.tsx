@@ -18,6 +18,25 @@ export function IconButton({ icon: Icon, title, onClick, disabled }: IconButtonP
   );
 }
 
+interface FilterProps {
+  label: string;
+  placeholder: string;
+  onInput: (text: string) => void;
+}
+
+export function Filter({ label, placeholder, onInput }: FilterProps): JSX.Element {
+  return (
+    <div class="search">
+      <input
+        type="search"
+        aria-label={label}
+        placeholder={placeholder}
+        onInput={(event) => onInput(event.currentTarget.value)}
+      />
+    </div>
+  );
+}
+
 interface SegmentedProps<T> {
   label: string;
   choices: [value: T, title: ComponentChildren][];

@@ -4,7 +4,7 @@ import type { IdFilter, IdKind, IdRow } from "#core";
 import { session, useQuery, whenAnswered } from "../engine/client";
 import { focus, select, spotIn } from "../state/selection";
 import { Badge } from "../ui/Badge";
-import { Segmented } from "../ui/controls";
+import { Filter, Segmented } from "../ui/controls";
 import { count, roughly, size } from "../ui/format";
 import { RowList } from "../ui/RowList";
 
@@ -37,14 +37,7 @@ export default function IdsView(): JSX.Element {
       {overview && <Funnel kinds={overview.kinds} />}
       <div class="toolbar">
         <Segmented label="Which IDs" choices={choices} value={filter} onChange={setChosen} />
-        <div class="search">
-          <input
-            type="search"
-            aria-label="Filter IDs"
-            placeholder="Name, %id or opcode"
-            onInput={(event) => setSearch(event.currentTarget.value)}
-          />
-        </div>
+        <Filter label="Filter IDs" placeholder="Name, %id or opcode" onInput={setSearch} />
       </div>
       <div class="table-head heading" aria-hidden>
         <span>{filter === "dropped" ? "Input ID" : "Output ID"}</span>

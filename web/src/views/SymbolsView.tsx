@@ -5,6 +5,7 @@ import { summary, useQuery } from "../engine/client";
 import { select, spotIn } from "../state/selection";
 import { activeInput } from "../state/workspace";
 import { Badge, ObjectName } from "../ui/Badge";
+import { Filter } from "../ui/controls";
 import { classes, count } from "../ui/format";
 import Graph from "../ui/Graph";
 import { RowList } from "../ui/RowList";
@@ -28,14 +29,7 @@ export default function SymbolsView(): JSX.Element {
         {graph && <Graph graph={graph} label="Objects and their imports" />}
       </figure>
       <div class="toolbar">
-        <div class="search">
-          <input
-            type="search"
-            aria-label="Filter symbols"
-            placeholder="Symbol or file name"
-            onInput={(event) => setSearch(event.currentTarget.value)}
-          />
-        </div>
+        <Filter label="Filter symbols" placeholder="Symbol or file name" onInput={setSearch} />
       </div>
       <div class="table-head heading" aria-hidden>
         <span>Symbol</span>
