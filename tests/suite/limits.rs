@@ -37,12 +37,12 @@ fn four_billion_ids_are_refused() {
 }
 
 #[test]
-fn the_largest_bound_changes_nothing() {
+fn the_largest_bound_changes_no_link() {
     let linked = |bound| capped(COMMANDS[0], &["-".into()], &with_bound(bound)).exits(0).stdout;
     assert_eq!(linked(limits::MAX_ID_BOUND), linked(13));
-    COMMANDS
-        .into_iter()
-        .for_each(|command| _ = capped(command, &["-".into()], &with_bound(limits::MAX_ID_BOUND)).exits(0));
+    let largest = |command| capped(&[command, "-"], &[], &with_bound(limits::MAX_ID_BOUND));
+    largest("inspect").exits(0);
+    assert!(largest("check").exits(1).stderr.contains("consumers need take only 4194303"));
 }
 
 #[test]
@@ -90,7 +90,8 @@ fn types_nested_100_000_deep_merge() {
 
 #[test]
 fn a_difference_100_000_types_down_is_an_error() {
-    assert_ends("nested_mismatch", [1, 0, 1]);
+    // `check` rejects structs nested past the 255 levels that the specification guarantees.
+    assert_ends("nested_mismatch", [1, 1, 1]);
 }
 
 #[test]
