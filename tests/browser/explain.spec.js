@@ -51,7 +51,7 @@ test("one selection leads the editor, the layout and the ID table", async ({ app
   await app.editor.getByText("OpTypeFloat").click();
   await expect(app.selectedRow).toContainText("%float = OpTypeFloat 32");
   await app.show("IDs");
-  await expect(app.selectedRow).toContainText("%float");
+  await expect(app.selectedRow.locator(".member")).toHaveText(["1%float", "2%float"]);
 });
 
 test("says why two similar structs did not merge", async ({ app }) => {
@@ -116,6 +116,8 @@ test("a mismatch names the member that differs", async ({ app, page }) => {
     .click();
   await expect(page.locator(".input.active")).toContainText("c.spvasm");
   await expect(page.locator(".cm-chosen")).toBeVisible();
+  await app.show("Symbols");
+  await expect(app.rows).toHaveText([/walk.*mismatch/]);
 });
 
 test("the offered option mends the link", async ({ app, page }) => {
@@ -127,10 +129,8 @@ test("the offered option mends the link", async ({ app, page }) => {
 
 test("C++ symbols are demangled", async ({ app }) => {
   await app.pick(data("objects/ocl-cxx-odr/kernel.spv"), "failed");
-  const symbol = JSON.parse(cli("inspect", "--json", data("objects/ocl-cxx-odr/kernel.spv"))).symbols.find(
-    (row) => row.demangled && row.is_fault,
-  );
-  await expect(app.problems).toContainText(symbol.demangled);
+
+  await expect(app.problems).toContainText("filter::smooth(Span<float>");
 });
 
 test("a word says which field it is", async ({ app }) => {

@@ -228,7 +228,7 @@ impl Link {
         let input = &self.inputs[object].object;
         let spot =
             input.module.def(id).map_or(Spot::of_id(Some(object), id), |inst| Spot::of_inst(Some(object), input, inst));
-        FoldedId { spot, label: input.label(id) }
+        FoldedId { spot, label: self.inputs[object].label(id) }
     }
 
     fn why_merged(&self, inst: Inst) -> String {

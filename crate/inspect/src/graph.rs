@@ -14,7 +14,7 @@ pub(crate) const MAX_EDGES: usize = 32;
 pub struct Graph {
     pub nodes: Vec<Node>,
     pub edges: Vec<Edge>,
-    /// How many nodes and edges were met but left out.
+    /// How many objects or dependencies were left out.
     pub omitted: usize,
 }
 

@@ -32,13 +32,22 @@ pub struct IdRow {
     pub label: String,
     pub what: String,
     /// The first of its `copies` input IDs.
-    pub members: Vec<InputId>,
+    pub members: Vec<IdMember>,
     pub copies: usize,
     /// In bytes.
     pub saved: usize,
     /// Why it did not merge with its look-alike.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+pub struct IdMember {
+    pub object: usize,
+    pub id: Id,
+    /// As it was typed, else its number.
+    pub label: String,
 }
 
 /// The length of each list, and the input IDs by kind.
@@ -89,6 +98,11 @@ impl Link {
         object.map_or(&self.output, |index| &self.inputs[index])
     }
 
+    fn member(&self, InputId { object, id }: InputId) -> IdMember {
+        let typed = self.inputs[object].object.typed_names.get(id);
+        IdMember { object, id, label: typed.map_or_else(|| format!("%{id}"), |name| format!("%{name}")) }
+    }
+
     pub fn listed(&self, filter: IdFilter) -> Vec<Listed> {
         let declared = self.output.declarations().map(|(id, _)| (None, id));
         match filter {
@@ -125,11 +139,16 @@ impl Link {
         let subject = self.subject(object);
         let mut row = subject.id_row(object, id);
         if let Some(object) = object {
-            return IdRow { members: vec![InputId { object, id }], copies: 1, saved: 4 * subject.footprint(id), ..row };
+            return IdRow {
+                members: vec![self.member(InputId { object, id })],
+                copies: 1,
+                saved: 4 * subject.footprint(id),
+                ..row
+            };
         }
-        row.members.extend(self.folded_into(id).take(most_members));
+        row.members.extend(self.folded_into(id).take(most_members).map(|input| self.member(input)));
         if row.members.is_empty() {
-            row.members.extend(self.source_of(id));
+            row.members.extend(self.source_of(id).map(|input| self.member(input)));
         }
         let partner = (filter == IdFilter::Apart).then(|| self.alike().partners.get(id));
         let reason = partner.map(|other| self.reason_apart(id, other, &format!("in `{}`", subject.label(other))));

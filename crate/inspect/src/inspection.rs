@@ -5,8 +5,9 @@ use crate::alike::Alike;
 use crate::ids::IdList;
 use crate::provenance::{Folds, Provenance};
 use crate::subject::Subject;
+use crate::symbols::{Judged, by_urgency};
 use serde::Serialize;
-use spvld_link::{LinkError, Linked, Linker, Options, Symbol};
+use spvld_link::{LinkError, Linked, Linker, Options};
 use spvld_spv::{Diagnostic, Object};
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
@@ -20,7 +21,7 @@ pub struct Inspection {
     linker: Linker,
     options: Options,
     diagnostics: Vec<Diagnostic>,
-    symbols: OnceCell<Vec<Symbol>>,
+    symbols: OnceCell<Vec<Judged>>,
 }
 
 /// A link that succeeded.
@@ -127,8 +128,8 @@ impl Inspection {
         steps.map(|step| Step { name: step.name, outcome: step.summary.clone(), millis: step.milliseconds }).collect()
     }
 
-    pub(crate) fn all_symbols(&self) -> &[Symbol] {
-        self.symbols.get_or_init(|| crate::symbols::by_urgency(self.linker.symbols(&self.options)))
+    pub(crate) fn all_symbols(&self) -> &[Judged] {
+        self.symbols.get_or_init(|| by_urgency(self.linker.symbols(&self.options), &self.diagnostics))
     }
 }
 

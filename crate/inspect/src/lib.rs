@@ -20,6 +20,7 @@ mod search;
 mod sections;
 mod spot;
 mod subject;
+mod symbol_graph;
 mod symbols;
 mod wire;
 
@@ -27,7 +28,7 @@ pub use bench::{Bench, ObjectSummary, OutputSummary, Part, Summary};
 pub use entry_view::{BlockView, EntryName, EntryView, Joint, JointLine, Origin};
 pub use focus::{Focus, FoldedId, LookAlike, Reference, WhyKept};
 pub use graph::{Edge, Graph, Node};
-pub use ids::{IdFilter, IdKind, IdOverview, IdRow};
+pub use ids::{IdFilter, IdKind, IdMember, IdOverview, IdRow};
 pub use inspection::{Inspection, Step};
 pub use layout::{InputLayout, Layout, SectionLayout, Share};
 pub use outline::{FoldLevel, Folding, Revealed};

@@ -2,7 +2,9 @@
 
 use crate::layout::sections_of;
 use crate::{Excerpt, InputId};
-use crate::{IdFilter, IdRow, InputLayout, Inspection, OutputSummary, Problem, SectionLayout, Share, Step, SymbolRow};
+use crate::{
+    IdFilter, IdMember, IdRow, InputLayout, Inspection, OutputSummary, Problem, SectionLayout, Share, Step, SymbolRow,
+};
 use serde::Serialize;
 use spvld_link::{LinkError, Linker, Options};
 use spvld_reflect::Interface;
@@ -77,8 +79,8 @@ impl Report {
         &self.inputs[object].name
     }
 
-    fn members(&self, members: &[InputId]) -> String {
-        listed(members.iter().map(|member| format!("{} %{}", self.file(member.object), member.id)))
+    fn members(&self, members: &[IdMember]) -> String {
+        listed(members.iter().map(|member| format!("{} {}", self.file(member.object), member.label)))
     }
 
     fn files(&self, sites: &Excerpt<InputId>) -> String {

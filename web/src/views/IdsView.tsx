@@ -74,10 +74,10 @@ function Cells({ row: { target, label, what, members, copies, saved, reason } }:
         {what}
       </code>
       <span class="cell" title={reason}>
-        {members.map(({ object, id }, index) => (
+        {members.map(({ object, label: typed }, index) => (
           <span key={index} class="member">
             <Badge object={object} />
-            {!reason && <code>%{id}</code>}
+            {!reason && <code>{typed}</code>}
           </span>
         ))}
         {copies > members.length && <span class="muted">+{count(copies - members.length)}</span>}
