@@ -33,6 +33,12 @@ function describe({ kind, path, offset, size }: Run): string {
   return `${kind === "padding" ? "padding" : path}: ${size ? plural(size, "byte") : "the rest of the buffer"} at offset ${offset}`;
 }
 
+/** As much as fits in `size` bytes of a row. */
+function label({ kind, path, size: whole }: Run, size: number): string {
+  if (kind === "padding") return size < 4 ? "" : `${count(whole)} B`;
+  return size < 12 ? path.slice(Math.max(0, path.lastIndexOf("."))) : path;
+}
+
 function strides({ array_stride, matrix_stride, row_major }: BlockMember): string {
   const words = [
     array_stride && `array stride ${array_stride}`,
@@ -74,7 +80,7 @@ export function BlockPicture({ view: { block, map }, variable }: { view: BlockVi
                 data-tip={describe(run)}
                 onPointerEnter={() => setLit(run.kind === "padding" ? undefined : run.member)}
               >
-                <span class="clip">{run.kind === "padding" ? size >= 4 && `${count(run.size)} B` : run.path}</span>
+                <span class="clip">{label(run, size)}</span>
               </span>
             ))}
           </div>

@@ -61,7 +61,7 @@ function Cell({ varying, cell, part }: Placed): JSX.Element {
     <Pick id={varying.id} class={classes("cell", !varying.used && "unused")} style={style} title={describe(varying)}>
       {part === 0 ? <Name id={varying.id} name={varying.name} /> : <code class="clip muted">{varying.name}</code>}
       <span class="cell-type clip">
-        {part === 0 ? [...varying.qualifiers, declaration(varying)].join(" ") : `${part + 1} of ${varying.locations}`}
+        {part === 0 ? [declaration(varying), ...varying.qualifiers].join(", ") : `${part + 1} of ${varying.locations}`}
       </span>
     </Pick>
   );
