@@ -14,6 +14,8 @@ pub struct Context<'a> {
     pub options: &'a Options,
     pub version: Version,
     pub is_vulkan: bool,
+    /// Shaders keep the rules that Vulkan and OpenGL share, since one of the two will have to run them.
+    pub is_for_graphics: bool,
     /// An input that the link completes or sorts, so that rules about a whole module do not apply to it.
     pub is_fragment: bool,
     pub features: Features<'a>,
@@ -34,6 +36,7 @@ impl<'a> Context<'a> {
             options,
             version: open_version.filter(|_| object.version_is_open).unwrap_or(module.version()),
             is_vulkan: options.target_env.is_some_and(|env| env.api == Api::Vulkan),
+            is_for_graphics: options.target_env.is_none_or(|env| matches!(env.api, Api::Vulkan | Api::OpenGl)),
             is_fragment: options.is_link_input
                 && (features.are_open || types.were_sorted || !sections::are_in_order(module)),
             features,

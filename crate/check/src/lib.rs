@@ -24,7 +24,7 @@ use spvld_spv::{Diagnostic, Object, TargetEnv, Version};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    /// With none, only the universal rules apply.
+    /// With none: the universal rules and, for shaders, those that Vulkan and OpenGL share.
     pub target_env: Option<TargetEnv>,
     /// The object is an input to a link, so it may be a fragment, and may use `Linkage` under Vulkan.
     pub is_link_input: bool,

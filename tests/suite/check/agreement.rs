@@ -53,7 +53,9 @@ fn each_reduced_invalid_module_is_invalid() {
     let cases = binaries(data("cases/invalid"));
     assert_eq!(cases.len(), 23);
     for path in cases {
-        assert!(of_bytes(&read(&path), &under("vulkan1.3")).iter().any(|it| it.is_error()), "{path:?}");
+        for options in [under("vulkan1.3"), Options::default()] {
+            assert!(of_bytes(&read(&path), &options).iter().any(|it| it.is_error()), "{path:?}");
+        }
     }
 }
 

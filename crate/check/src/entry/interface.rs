@@ -29,7 +29,7 @@ pub fn check(c: &Context, reach: &Reach, modes: &Modes, report: &mut Report) {
         for variable in variables.filter(|variable| seen_listed.insert((entry.model(), variable.offset))) {
             report.run(|| is_arrayed_for_mesh(c, entry, variable));
         }
-        if c.is_vulkan {
+        if c.is_for_graphics {
             vulkan::check_entry(c, entry, &used, modes, report);
         }
     }

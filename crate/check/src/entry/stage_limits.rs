@@ -12,7 +12,7 @@ use spvld_spv::{EntryPoint, FunctionSpan, Id, Inst, Version};
 
 pub fn check(c: &Context, reach: &Reach, modes: &Modes, report: &mut Report) {
     report.run(|| entries_are_not_called(c, reach));
-    if c.is_vulkan {
+    if c.is_for_graphics {
         report.run(|| no_recursion(c, reach));
     }
     // Entry points that agree in all that matters here share one walk of the calls.
@@ -98,7 +98,8 @@ fn entries_are_not_called(c: &Context, reach: &Reach) -> Checked {
 fn no_recursion(c: &Context, reach: &Reach) -> Checked {
     // Whether a function that has been entered is still being walked.
     let mut is_open = HashMap::new();
-    for root in c.module.entry_points().filter_map(|it| c.module.function_containing(c.def(it.function()).offset)) {
+    let shaders = c.module.entry_points().filter(|it| !KERNEL.contains(it.model()));
+    for root in shaders.filter_map(|it| c.module.function_containing(c.def(it.function()).offset)) {
         let mut stack = Vec::new();
         if is_open.try_insert(root.id, true).is_ok() {
             stack.push((root, reach.callees(root.id)));
@@ -114,7 +115,7 @@ fn no_recursion(c: &Context, reach: &Reach) -> Checked {
                 Err(true) if c.spend(caller.range().len()) => {
                     if let Some(word) = call_of(c, *caller, callee.id) {
                         fail!(
-                            RECURSION, word, "this call of {} is recursive, which Vulkan forbids", c.label(callee.id);
+                            RECURSION, word, "this call of {} is recursive, which a shader may not be", c.label(callee.id);
                             "use a loop, with a stack of your own if need be"
                         );
                     }

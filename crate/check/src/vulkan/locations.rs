@@ -45,9 +45,11 @@ pub fn part_name(c: &Context, part: &IoPart) -> String {
 
 pub fn check(c: &Context, entry: EntryPoint, variable: Inst, parts: &[IoPart], taken: &mut Taken) -> Checked {
     let own = IoDecorations::of(c.module, variable.word(2));
-    interpolation(c, entry, variable, own)?;
+    if c.is_vulkan {
+        interpolation(c, entry, variable, own)?;
+    }
     let has_locations = VERTEX.or(TESSELLATION).or(GEOMETRY).or(FRAGMENT).contains(entry.model());
-    for part in parts {
+    for part in parts.iter().filter(|part| c.is_vulkan || part.io.builtin.is_none()) {
         if let Some(builtin) = part.io.builtin {
             ensure!(
                 own.location.or(own.component).is_none(), LOCATION, variable.offset,

@@ -29,7 +29,7 @@ pub fn check_memory(c: &Context, report: &mut Report) {
     }
 }
 
-/// `used` are the variables that `entry` reaches.
+/// `used` are the variables that `entry` reaches. Outside Vulkan, only their locations are checked.
 pub fn check_entry(c: &Context, entry: EntryPoint, used: &[Inst], modes: &Modes, report: &mut Report) {
     let is_io = |variable: &Inst| matches!(storage_of(*variable), Some(StorageClass::Input | StorageClass::Output));
     let mut listed: Vec<_> = entry.interface().iter().map(|&id| c.def(id)).filter(is_io).collect();
@@ -43,13 +43,15 @@ pub fn check_entry(c: &Context, entry: EntryPoint, used: &[Inst], modes: &Modes,
             return;
         }
         let parts = c.reflection().io_parts(entry.model(), variable);
-        let is_used = used.binary_search_by_key(&variable.offset, |used| used.offset).is_ok();
+        let is_used = c.is_vulkan && used.binary_search_by_key(&variable.offset, |used| used.offset).is_ok();
         report.run(|| {
             parts.iter().filter(|_| is_used).try_for_each(|part| builtins::suits_stage(c, entry, modes, part))?;
             locations::check(c, entry, variable, &parts, &mut taken)
         });
     }
-    report.run(|| resources::are_single(c, entry, used));
+    if c.is_vulkan {
+        report.run(|| resources::are_single(c, entry, used));
+    }
 }
 
 /// If `inst` applies the decoration `kind`: its argument, and the type of the member, variable or constant.
