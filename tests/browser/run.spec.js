@@ -83,6 +83,7 @@ test("a shader gets the time, and can be played", async ({ app }) => {
 
 test("a shader from a shared link runs only after a click", async ({ app, page, site }) => {
   await page.addInitScript(() => {
+    if (!window.GPUQueue) return;
     const { submit } = GPUQueue.prototype;
     GPUQueue.prototype.submit = function (commands) {
       window.hasRun = true;

@@ -3,9 +3,11 @@
 use crate::failure::{Blame, Failure, Result};
 use crate::prepare::{Prepared, Role, Source, Target};
 use crate::{codes, guard};
-use hashbrown::HashSet;
+use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
-use spvld_spv::{At, Diagnostic, EntryPoint, Object, Place};
+use spvld_reflect::Reach;
+use spvld_spv::{At, Diagnostic, EntryPoint, Id, Module, Object, Place};
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -42,6 +44,8 @@ pub struct Judge<'a> {
     pub(crate) source: Source<'a>,
     /// The structural errors.
     errors: Vec<&'a Diagnostic>,
+    /// The functions that some entry point reaches.
+    live: OnceCell<HashSet<Id>>,
 }
 
 /// A verdict for each entry point, in file order. `found` is what the structural checks said of `object`.
@@ -60,7 +64,11 @@ pub fn judge_all(object: &Object, found: &[Diagnostic]) -> Vec<Judgement> {
 impl<'a> Judge<'a> {
     /// `found` is what the structural checks said of `object`. It tells naga's misreadings from real faults.
     pub fn new(object: &'a Object, found: &'a [Diagnostic]) -> Self {
-        Self { source: Source::new(object), errors: found.iter().filter(|found| found.is_error()).collect() }
+        Self {
+            source: Source::new(object),
+            errors: found.iter().filter(|found| found.is_error()).collect(),
+            live: OnceCell::new(),
+        }
     }
 
     /// Natively, a panic or a hang in naga makes the verdict unsupported.
@@ -70,7 +78,14 @@ impl<'a> Judge<'a> {
             .map(Arc::new)
             .and_then(|copy| Ok((guard::judge(&copy)?, self.hidden_error(&copy))));
         match judged {
-            Ok((notes, None)) => Judgement { notes, ..Judgement::new(entry, Verdict::Accepted, None) },
+            Ok((mut notes, None)) => {
+                notes.extend(
+                    self.errors
+                        .first()
+                        .map(|_| "The module is invalid all the same: see the structural checks.".into()),
+                );
+                Judgement { notes, ..Judgement::new(entry, Verdict::Accepted, None) }
+            }
             Ok((_, Some(error))) => {
                 let reason = format!("invalid in a part that naga does not see as it is: {}", error.message);
                 Judgement::new(entry, Verdict::Rejected, Some(reason))
@@ -86,18 +101,21 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// An error that the copy may have mended or left out.
+    /// An error that the copy may have mended or left out. One in the code of other entry points is theirs.
     fn hidden_error(&self, copy: &Prepared) -> Option<&'a Diagnostic> {
         self.errors.first()?;
-        let verbatim: HashSet<_> =
-            copy.marks.iter().filter(|mark| mark.role == Role::Verbatim).map(|mark| mark.origin).collect();
-        let is_in_view = |error: &Diagnostic| match error.labels.first().map(|label| &label.place.at) {
-            Some(&At::Word(word)) => {
-                self.source.object.module.inst_containing(word).is_some_and(|inst| verbatim.contains(&inst.offset))
-            }
-            _ => false,
+        let module = &self.source.object.module;
+        let roles: HashMap<_, _> = copy.marks.iter().map(|mark| (mark.origin, mark.role)).collect();
+        let is_hidden = |error: &Diagnostic| {
+            let Some(&At::Word(word)) = error.labels.first().map(|label| &label.place.at) else { return true };
+            let is_in_view =
+                module.inst_containing(word).and_then(|inst| roles.get(&inst.offset)) == Some(&Role::Verbatim);
+            let function =
+                module.function_containing(word).filter(|function| !roles.contains_key(&(function.start as usize)));
+            !is_in_view
+                && !function.is_some_and(|other| self.live.get_or_init(|| live_functions(module)).contains(&other.id))
         };
-        self.errors.iter().copied().find(|error| !is_in_view(error))
+        self.errors.iter().copied().find(|error| is_hidden(error))
     }
 
     fn explain(&self, entry: EntryPoint, failure: &Failure) -> Judgement {
@@ -113,6 +131,17 @@ impl<'a> Judge<'a> {
         };
         Judgement::at(entry, verdict, reason, failure.offset)
     }
+}
+
+fn live_functions(module: &Module) -> HashSet<Id> {
+    let (reach, mut live) = (Reach::new(module), HashSet::new());
+    let mut pending: Vec<_> = module.entry_points().map(EntryPoint::function).collect();
+    while let Some(function) = pending.pop() {
+        if live.insert(function) {
+            pending.extend(reach.callees(function).map(|callee| callee.id));
+        }
+    }
+    live
 }
 
 impl Judgement {

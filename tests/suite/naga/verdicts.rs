@@ -137,3 +137,11 @@ fn what_would_exhaust_naga_is_refused() {
         assert!(verdict != Verdict::Accepted && reason.starts_with("too large"), "{reason}");
     }
 }
+
+#[test]
+fn a_fault_in_one_entry_point_is_not_anothers() {
+    let paths = ["shaders/no-position.vert.old.spv", "cases/invalid/operand_type.spv"];
+    let judgements = judge(&link(&paths.map(|path| Input::load(data(path)))));
+    assert_eq!((judgements[0].verdict, judgements[1].verdict), (Verdict::Accepted, Verdict::Rejected));
+    assert!(judgements[0].notes.iter().any(|note| note.contains("invalid all the same")));
+}

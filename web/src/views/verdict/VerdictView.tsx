@@ -42,18 +42,18 @@ export default function VerdictView(): JSX.Element {
             <Problems list={in_result} />
           </Stage>
           <Stage
-            title="Interfaces"
-            what="Locations and descriptors, within and between stages"
-            outcome={ofInterfaces(known)}
-          >
-            <Problems list={in_interfaces} />
-          </Stage>
-          <Stage
             title="naga"
             what="A second opinion on each entry point. Unsupported means neither valid nor invalid"
             outcome={ofNaga(known)}
           >
             <Judgements known={known} />
+          </Stage>
+          <Stage
+            title="Interfaces"
+            what="Locations and descriptors, within and between stages"
+            outcome={ofInterfaces(known)}
+          >
+            <Problems list={in_interfaces} />
           </Stage>
         </ol>
       </div>
