@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import type { EntryName, Excerpt, Placed, Problem } from "#check";
 import { useQuery } from "../../engine/client";
 import { breakdown, isChecking, verdicts, type Verdicts } from "../../judge/verdicts";
+import { ShrinkButton } from "../../share/Shrink";
 import { goToSource } from "../../state/selection";
 import { flags, setFlags } from "../../state/workspace";
 import { ObjectName } from "../../ui/Badge";
@@ -157,7 +158,7 @@ function Judgement({ entry, placed: { judgement, problem } }: { entry: EntryName
       </div>
       {reason && (
         <p>
-          <Prose text={reason} />
+          <Prose text={reason} /> {problem && <ShrinkButton problem={problem} />}
         </p>
       )}
       {mention && (
