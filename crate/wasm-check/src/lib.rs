@@ -120,3 +120,7 @@ impl Checker {
 pub fn demangle(name: &str) -> Option<String> {
     spvld_link::cpp::demangle(name.as_bytes())
 }
+
+// The generated declarations use this alias of Rust's by name.
+#[wasm_bindgen(typescript_custom_section)]
+const ID: &str = "export type Id = number;";

@@ -25,3 +25,7 @@ fn send_all<T: Tsify + Serialize>(values: impl IntoIterator<Item = T>) -> Result
 fn take<T: Tsify<JsType: Clone> + DeserializeOwned>(value: Ts<T>) -> Result<T> {
     Ok(value.to_rust()?)
 }
+
+// The generated declarations use this alias of Rust's by name.
+#[wasm_bindgen::prelude::wasm_bindgen(typescript_custom_section)]
+const ID: &str = "export type Id = number;";
