@@ -1,4 +1,4 @@
-import { CHAIN, caseFiles, data, expect, file, test } from "./helpers.js";
+import { CHAIN, caseFiles, cli, data, expect, file, test } from "./helpers.js";
 
 const badge = (page) => page.locator("[data-verdict=done]");
 const stage = (app, name) => app.view.getByRole("listitem", { name, exact: true });
@@ -47,11 +47,12 @@ test("an input that was already invalid is told from a link error, at its line",
 });
 
 test("the inputs are checked when the link fails, and by the chosen environment's rules", async ({ app }) => {
-  await app.pick([data("cases/invalid/missing_location.spv")]);
+  const text = String(cli("dis", data("shaders/clock.frag.old.spv")));
+  await app.pick([file("unbound.spvasm", text.replace(/.* Binding 0\n/, ""))]);
   await app.show("Verdict");
   await expect(stage(app, "Inputs")).toContainText("No fault found");
   await app.view.getByRole("combobox").selectOption("vulkan1.3");
-  await expect(stage(app, "Inputs")).toContainText("Location");
+  await expect(stage(app, "Inputs")).toContainText("has no Binding");
 
   await app.pick(caseFiles("entry-name-clash", "a", "b"), "failed");
   await expect(stage(app, "Linked module")).toContainText("Not linked");
