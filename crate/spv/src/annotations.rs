@@ -111,7 +111,13 @@ fn apply_group<'a>(module: &'a Module, direct: &'a [Annotation], inst: Inst<'a>)
     inst.tail(2).chunks_exact(stride).flat_map(move |target| {
         let member = target.get(1).map_or(0, |member| member.saturating_add(1));
         let decorations = of_group.iter().filter(|annotation| annotation.decoration(module).is_some());
-        decorations.map(move |annotation| Annotation { target: target[0], member, ..*annotation })
+        // A group that is wrongly decorated by member keeps those members.
+        let member_of = move |annotation: &Annotation| if member == 0 { annotation.member } else { member };
+        decorations.map(move |annotation| Annotation {
+            target: target[0],
+            member: member_of(annotation),
+            ..*annotation
+        })
     })
 }
 
