@@ -107,6 +107,7 @@ fn assembly_is_found_in_other_surroundings() {
     ] {
         assert_reads_as(pasted, &expected());
     }
+    assert_reads_as(String::from_utf8(form("glslang-H.txt")).unwrap().replace('\'', "’"), &expected());
     assert_reads_as([b"; caf\xe9\n", text.as_bytes()].concat(), &expected());
 }
 
