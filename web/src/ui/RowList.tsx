@@ -51,7 +51,8 @@ export function RowList<Row>(props: Props<Row>): JSX.Element {
   const [cursor, setCursor] = useState(0);
   const isPickDue = useRef(false);
   const sight = useWindow(scroller, total, rowHeight);
-  const { start, count } = sight;
+  // Until the list has a height, only its length is asked for.
+  const [start, count] = [sight.start, sight.visible > 0 ? sight.count : 0];
   const page = useQuery(
     async (session) => ({ ...(await fetch(session, start, count)), start }),
     [start, count, ...keys],

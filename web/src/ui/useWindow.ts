@@ -60,7 +60,7 @@ export function useWindow(scroller: RefObject<HTMLElement | null>, total: number
   const visible = Math.ceil(viewport / rowHeight);
   return {
     start: Math.max(0, Math.floor(top / rowHeight / PAGE) - 1) * PAGE,
-    count: visible + 3 * PAGE,
+    count: (Math.round(visible / PAGE) + 3) * PAGE,
     visible,
     height,
     topOf: (row) => row * rowHeight + (scale > 1 ? at.scrollTop - top : 0),
