@@ -104,7 +104,7 @@ fn every_row_can_be_revealed_under_every_folding() {
 
 #[test]
 fn structs_that_differ_in_a_name_are_listed_as_kept_apart() {
-    let files = ["a", "b"].map(|name| read(data(&format!("cases/struct-names/{name}.spvasm"))));
+    let files = ["a", "b"].map(|name| read(data(format!("cases/struct-names/{name}.spvasm"))));
     let bench = bench_of([("a", &files[0][..]), ("b", &files[1][..])], &[]);
     let apart = bench.current().ids(IdFilter::Apart, "struct", 0, 10).rows;
     assert_eq!(apart.len(), 2);
