@@ -54,6 +54,9 @@ function follow(key: number, { state, docChanged, selectionSet, transactions }: 
   const [object] = objectsOf(key);
   if (object === undefined || !(isMove || (docChanged && selection.peek()))) return;
   const start = positionOf(state.doc, state.selection.main.head);
+  const earlier = selection.peek();
+  // Typing along one line leaves the selection as it is, and the link refreshes what is known of it.
+  if (!isMove && earlier?.byCursor && earlier.object === object && earlier.span?.start.line === start.line) return;
   select({ object, span: { start, end: start }, byCursor: true }, true);
 }
 

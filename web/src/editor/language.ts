@@ -28,6 +28,9 @@ function ask<T>(doc: Text, question: (session: RemoteSession) => Promise<T>): Pr
   return question(session).catch(report);
 }
 
+/** The link and the views of the same key press go first. */
+const AFTER_EDIT_MS = 80;
+
 const setColours = StateEffect.define<DecorationSet>();
 
 /** Until the worker answers, the last colours move with the text. */
@@ -39,11 +42,10 @@ const colours = StateField.define<DecorationSet>({
 
 const colouring = ViewPlugin.define((view) => {
   let isAsking = false;
-  const refresh = async (): Promise<void> => {
+  const refresh = async (delay = 0): Promise<void> => {
     if (isAsking) return;
     isAsking = true;
-    // The link of the same key press goes first.
-    await new Promise((resume) => setTimeout(resume));
+    await new Promise((resume) => setTimeout(resume, delay));
     const { doc } = view.state;
     const { from, to } = view.viewport;
     const found = await ask(doc, (remote) => remote.highlights(doc.lineAt(from).number, doc.lineAt(to).number));
@@ -56,7 +58,10 @@ const colouring = ViewPlugin.define((view) => {
     if (marks) view.dispatch({ effects: setColours.of(Decoration.set(marks, true)) });
   };
   void refresh();
-  return { update: ({ docChanged, viewportChanged }) => void ((docChanged || viewportChanged) && refresh()) };
+  return {
+    update: ({ docChanged, viewportChanged }) =>
+      void ((docChanged || viewportChanged) && refresh(docChanged ? AFTER_EDIT_MS : 0)),
+  };
 });
 
 async function complete({ state: { doc }, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
