@@ -16,7 +16,13 @@ pub struct Staged(Option<(NamedTempFile, PathBuf)>);
 impl Staged {
     /// `-` is standard output. That, a device or a pipe cannot be replaced, so it is written at once.
     pub fn new(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome<Self> {
-        let staged = if path == "-" { stream(io::stdout().lock(), write).map(|()| None) } else { stage(path, write) };
+        Self::of_size(path, 0, write)
+    }
+
+    /// Faster, for a `write` that is known to give at least `bytes`.
+    pub fn of_size(path: &Path, bytes: usize, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome<Self> {
+        let staged =
+            if path == "-" { stream(io::stdout().lock(), write).map(|()| None) } else { stage(path, bytes, write) };
         staged.map(Self).map_err(|error| Failure::io("write", path, &error))
     }
 
@@ -64,6 +70,7 @@ fn stream(out: impl Write, write: impl FnOnce(&mut dyn Write) -> io::Result<()>)
 
 fn stage(
     path: &Path,
+    bytes: usize,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
     let old = fs::metadata(path).ok();
@@ -74,9 +81,19 @@ fn stage(
     if let Some(old) = old {
         file.as_file().set_permissions(old.permissions())?;
     }
+    reserve(file.as_file(), bytes);
     stream(file.as_file(), write)?;
     Ok(Some((file, target)))
 }
+
+/// Without its blocks, ext4 starts to flush a file as it is renamed over another. A refusal only costs that time.
+#[cfg(target_os = "linux")]
+fn reserve(file: &fs::File, bytes: usize) {
+    _ = rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, bytes as u64);
+}
+
+#[cfg(not(target_os = "linux"))]
+fn reserve(_: &fs::File, _: usize) {}
 
 /// The file that `path` leads to, which need not exist. `None` for a descriptor that is already open, as `/dev/stdout` is.
 fn follow_symlinks(path: &Path) -> io::Result<Option<PathBuf>> {

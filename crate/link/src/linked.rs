@@ -75,6 +75,11 @@ impl Linked {
         self.words.into_inner().unwrap_or_else(|| self.frame.to_words(&self.plan))
     }
 
+    /// The length of [`Self::bytes`].
+    pub fn byte_len(&self) -> usize {
+        self.frame.len() * 4
+    }
+
     /// Writes [`Self::bytes`] without holding them all, which is the fastest way to a file.
     pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
         self.frame.write_to(&self.plan, out)

@@ -7,7 +7,7 @@ use crate::unit::{Kind, Slot};
 use crate::{Options, codes};
 use hashbrown::HashSet;
 use spvld_spv::grammar::EnumId;
-use spvld_spv::spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+use spvld_spv::spirv::{BuiltIn, ExecutionMode, ExecutionModel, Op, StorageClass};
 use spvld_spv::stages::{self, Stages};
 use spvld_spv::{Diagnostic, Inst, Place, Section};
 use std::collections::BTreeMap;
@@ -26,10 +26,7 @@ impl Abilities {
 
     /// Whether the functions of `input` need no closer look.
     fn allow_all_of(self, input: Input) -> bool {
-        let mut capabilities = input.unit.directives(Section::Capabilities);
-        let may_interpolate = capabilities.any(|inst| inst.word(1) == Capability::InterpolationFunction as u32);
-        input.module().opcodes().all(|op| self.allow(op, stages::of_opcode(op)))
-            && (stages::FRAGMENT.contains(self.model) || !may_interpolate)
+        input.unit.stage_bound.iter().all(|&(op, stages)| self.allow(op, stages))
     }
 }
 

@@ -60,7 +60,8 @@ pub fn run(args: &Args) -> Outcome {
     if args.check {
         report(&progress::during("Checking", || check(&linked, &options, &args.rules)))?;
     }
-    let module = Staged::new(&path, |out| match args.emit {
+    let known_size = if args.emit == Form::Binary { linked.byte_len() } else { 0 };
+    let module = Staged::of_size(&path, known_size, |out| match args.emit {
         Form::Binary => linked.write_to(out),
         form => out.write_all(&form.write(&linked.to_object(""), &path.to_string_lossy())),
     })?;

@@ -406,6 +406,7 @@ impl<'a> Digester<'a> {
             return Err(self.errors);
         }
         self.root_lone_strings();
+        self.unit.stage_bound = needs::stage_bound(&self.unit);
         if self.object.version_is_open
             || !self.module.contains(Op::Capability)
             || !self.module.contains(Op::MemoryModel)

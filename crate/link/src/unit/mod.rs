@@ -11,6 +11,7 @@ pub use slot::{Slot, block_of};
 
 use spvld_spv::grammar::Requirements;
 use spvld_spv::spirv::Op;
+use spvld_spv::stages::Stages;
 use spvld_spv::{At, Diagnostic, Id, Inst, Module, Object, Place, Section};
 use std::{ops::Range, sync::Arc};
 
@@ -132,6 +133,8 @@ pub struct Unit {
     /// The constant that is decorated as `WorkgroupSize`.
     pub workgroup_size: Option<Id>,
     pub has_buffer_block: bool,
+    /// The opcodes that it uses and that only some stages have.
+    pub stage_bound: Vec<(Op, Stages)>,
     /// For a fragment or text with no version: what its instructions need.
     pub needs: Vec<&'static Requirements>,
 }

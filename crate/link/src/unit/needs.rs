@@ -1,9 +1,11 @@
-//! What the instructions of a fragment need the header to declare.
+//! What an object's instructions need of the header, and of the stages that run them.
 
+use super::Unit;
 use hashbrown::HashSet;
 use spvld_spv::grammar::{EnumId, Kind, Requirements};
 use spvld_spv::spirv::{BuiltIn, Capability as C, Op};
-use spvld_spv::{Inst, Module, Version};
+use spvld_spv::stages::{self, Stages};
+use spvld_spv::{Inst, Module, Section, Version};
 
 const fn any_of(capabilities: &'static [u32]) -> Requirements {
     Requirements { first_version: Some(Version::V1_0), last_version: None, capabilities, extensions: &[] }
@@ -69,4 +71,11 @@ pub fn of(module: &Module) -> Vec<&'static Requirements> {
         });
     }
     needs
+}
+
+pub fn stage_bound(unit: &Unit) -> Vec<(Op, Stages)> {
+    let mut capabilities = unit.directives(Section::Capabilities);
+    let may_interpolate = capabilities.any(|inst| inst.word(1) == C::InterpolationFunction as u32);
+    let core = unit.module().opcodes().map(|op| (op, stages::of_opcode(op))).filter(|used| used.1 != Stages::ALL);
+    core.chain(may_interpolate.then_some((Op::ExtInst, stages::FRAGMENT))).collect()
 }
