@@ -49,6 +49,8 @@ fn read_words(mut source: impl Read, size: u64) -> io::Result<(Vec<u32>, usize)>
         }
         match source.read(&mut bytemuck::cast_slice_mut(&mut words)[len..]) {
             Ok(0) => return Ok((words, len)),
+            // There was room for more, so this is the end, and asking again would only cost a system call.
+            Ok(count) if (len + count) as u64 == size && len == 0 => return Ok((words, count)),
             Ok(count) => len += count,
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(error) => return Err(error),

@@ -4,18 +4,14 @@ use crate::codes;
 use crate::graph::{Graph, Input, NodeId, NodeRef};
 use crate::report::{Report, offer};
 use crate::unit::Kind;
+use spvld_spv::Diagnostic;
 use spvld_spv::spirv::Op;
-use spvld_spv::{Diagnostic, Module};
 
 /// The number of `DebugInfoNone`, in each of the sets.
 pub const NONE: u32 = 0;
 
 fn name(node: NodeRef) -> &'static str {
     node.input.module().debug_inst(node.inst()).map_or("", |entry| entry.name)
-}
-
-fn has_debug_info(module: &Module) -> bool {
-    module.extended_sets().filter_map(|id| module.extended_set(id)).any(|set| set.is_debug_info())
 }
 
 /// When a debug instruction stays although nothing refers to it.
@@ -56,7 +52,7 @@ pub fn none_of(input: Input) -> Option<NodeId> {
 /// Debug info that refers forward where it may not, in an object that is otherwise in order, is a compiler's fault.
 /// Sorting would not make it valid, since such records are seldom wrong in that way alone.
 pub fn report_faulty(graph: &Graph, report: &mut Report) {
-    for input in graph.inputs().filter(|input| has_debug_info(input.module())) {
+    for input in graph.inputs().filter(|input| input.unit.has_debug_info) {
         let is_early = |user: NodeRef, operand: NodeRef| {
             operand.id >= user.id && operand.kind != Kind::Function && !may_refer_forward(user, operand)
         };

@@ -51,6 +51,11 @@ impl Graph {
         Self { units, bases, owners }
     }
 
+    /// Whether a pass over it is worth waking another thread.
+    pub fn is_large(&self) -> bool {
+        self.node_count() >= 4096
+    }
+
     pub fn node_count(&self) -> usize {
         self.owners.len()
     }
@@ -211,7 +216,7 @@ impl<'a> NodeRef<'a> {
 }
 
 /// Which nodes became one, as a union-find forest whose roots are the nodes that the output holds.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Classes(Vec<NodeId>);
 
 impl Classes {

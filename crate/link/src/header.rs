@@ -129,8 +129,7 @@ const LINKAGE_CAPABILITIES: [&str; 2] = ["Linkage", "WeakLinkageAMD"];
 const LINKAGE_EXTENSIONS: [&[u8]; 2] = [b"SPV_KHR_linkonce_odr", b"SPV_AMD_weak_linkage"];
 
 impl<'a> Features<'a> {
-    /// `links` says whether the result has a linkage decoration or lacks an entry point.
-    pub fn unite(graph: &'a Graph, version: Version, models: Models, links: bool) -> Self {
+    pub fn unite(graph: &'a Graph, version: Version, models: Models) -> Self {
         let mut features = Self::default();
         for input in graph.inputs() {
             for inst in input.unit.directives(Section::Capabilities).filter(|inst| inst.op() == Op::Capability) {
@@ -148,15 +147,18 @@ impl<'a> Features<'a> {
         for need in needs.chain(graph.inputs().flat_map(|input| input.unit.needs.iter().copied())) {
             features.satisfy(need, version);
         }
-        if links {
-            features.add_capability(Capability::Linkage as u32, None);
-        } else {
-            features
-                .capabilities
-                .retain(|&(number, _)| !LINKAGE_CAPABILITIES.contains(&EnumId::CAPABILITY.name_of(number)));
-            features.extensions.retain(|(name, _)| !LINKAGE_EXTENSIONS.contains(name));
-        }
         features
+    }
+
+    /// `links` says whether the result has a linkage decoration or lacks an entry point.
+    pub fn settle_linkage(&mut self, links: bool) {
+        if links {
+            self.add_capability(Capability::Linkage as u32, None);
+        } else {
+            self.capabilities
+                .retain(|&(number, _)| !LINKAGE_CAPABILITIES.contains(&EnumId::CAPABILITY.name_of(number)));
+            self.extensions.retain(|(name, _)| !LINKAGE_EXTENSIONS.contains(name));
+        }
     }
 
     fn add_capability(&mut self, number: u32, from: Declared<'a>) {

@@ -12,7 +12,7 @@ use crate::symbols::SymbolTable;
 use crate::unit::{Linkage, Unit};
 use crate::{LinkError, Linked, Loaded, Options, Symbol, codes};
 use crate::{
-    debug_info, entry_points, header, intern, live, order, overlaps, prepare, reach, signatures, stage_rules,
+    debug_info, entry_points, header, intern, live, order, overlaps, parallel, prepare, reach, signatures, stage_rules,
     undefined, variables,
 };
 use hashbrown::HashSet;
@@ -94,17 +94,27 @@ impl Linker {
         let redirected = counted(table.redirects().count(), "declaration");
         steps.done("Resolve", format!("{}, {redirected} redirected", counted(table.symbols.len(), "symbol")));
 
-        let merged = intern::intern(&graph, &mut classes);
-        intern::check_spec_ids(&graph, &classes, &mut report);
-        steps.done("Intern", format!("{} of a type, a constant or a string merged", counted(merged, "repeat")));
-
-        let bridges = signatures::match_signatures(&graph, &mut classes, &table, (models, options), &mut report);
-        steps
-            .done("Match", format!("{redirected} compared with their definitions, {} bridged by casts", bridges.len()));
-
-        let mut entries = entry_points::collect(&graph, &classes, &mut report);
-        reach::add_reached(&graph, &classes, &bridges, &mut entries, (version, models), &mut report);
-        stage_rules::report_misfits(&graph, &classes, &entries, options, &mut report);
+        // What an entry point reaches depends on symbols but not on types, so the two are worked out side by side.
+        let (resolved, mut walked) = (classes.clone(), Report::default());
+        let (bridges, (mut entries, mut features)) = parallel::both(
+            graph.is_large(),
+            || {
+                let merged = intern::intern(&graph, &mut classes);
+                intern::check_spec_ids(&graph, &classes, &mut report);
+                steps.done("Intern", format!("{} of a type, a constant or a string merged", counted(merged, "repeat")));
+                let bridges =
+                    signatures::match_signatures(&graph, &mut classes, &table, (models, options), &mut report);
+                steps.done("Match", format!("{redirected} matched with definitions, {} by casts", bridges.len()));
+                bridges
+            },
+            || {
+                let mut entries = entry_points::collect(&graph, &resolved, &mut walked);
+                reach::add_reached(&graph, &resolved, &mut entries, (version, models), &mut walked);
+                stage_rules::report_misfits(&graph, &resolved, &entries, options, &mut walked);
+                (entries, Features::unite(&graph, version, models))
+            },
+        );
+        report.extend(walked.into_diagnostics());
         let shared = variables::share(&graph, &mut classes, &table, (&entries, models.is_kernel()), &mut report);
         let added = entry_points::settle_interfaces(&graph, &classes, &mut entries, version, &mut report);
         if !report.has(codes::SLOT_CONFLICT) {
@@ -139,7 +149,7 @@ impl Linker {
         );
 
         let symbols = linkage_that_stays(&table, &exports, &entries, &live, models);
-        let features = Features::unite(&graph, version, models, !symbols.is_empty() || !is_runnable);
+        features.settle_linkage(!symbols.is_empty() || !is_runnable);
         let plan = Plan { graph: graph.clone(), classes, live, numbering };
         let (frame, origins) = emit(&plan, &order, &Head { version, models, features, entries: &entries, symbols });
         steps.done(
@@ -156,7 +166,7 @@ impl Linker {
             words: Default::default(),
             origins,
             plan,
-            warnings: report.into_warnings(),
+            warnings: report.into_diagnostics(),
             steps: steps.finish(),
         })
     }

@@ -1,7 +1,7 @@
 //! Marks what the result keeps, and remembers why.
 
 use crate::debug_info::{self, Stays};
-use crate::graph::{Classes, Graph, NodeId, NodeRef};
+use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
 use crate::signatures::Bridge;
 use crate::symbols::SymbolTable;
 use crate::unit::{Kind, Linkage};
@@ -116,20 +116,15 @@ pub fn mark(graph: &Graph, classes: &Classes, table: &SymbolTable, bridges: &[Br
     marker.mark_directives();
     marker.spread();
     roots.symbols.iter().for_each(|&(node, root)| marker.add(node, Mark::Root(root)));
-    let mut debug_nodes = Vec::new();
-    for node in graph.nodes() {
-        match node.kind {
-            Kind::Debug => debug_nodes.push(node),
-            Kind::Variable | Kind::Constant if node.is_root => marker.add(node.id, Mark::Root(Root::Addressed)),
-            _ if node.is_root => marker.add(node.id, Mark::Root(Root::Description)),
-            _ => {}
-        }
+    for node in graph.inputs().flat_map(|input| input.unit.roots.iter().map(move |&local| input.node(local))) {
+        let is_addressed = matches!(node.kind, Kind::Variable | Kind::Constant);
+        marker.add(node.id, Mark::Root(if is_addressed { Root::Addressed } else { Root::Description }));
     }
     marker.spread();
     if roots.everything {
         marker.mark_everything(table);
     }
-    marker.mark_debug_info(&debug_nodes);
+    marker.mark_debug_info();
     marker.live
 }
 
@@ -191,10 +186,11 @@ impl Marker<'_> {
         self.live.is_live(if is_function { subject } else { self.classes.of(subject) })
     }
 
-    fn mark_debug_info(&mut self, nodes: &[NodeRef]) {
+    fn mark_debug_info(&mut self) {
         self.queue.extend(self.waiting.take().into_iter().flatten());
         self.spread();
-        for &node in nodes {
+        let inputs = self.graph.inputs().filter(|input| input.unit.has_debug_info);
+        for node in inputs.flat_map(Input::nodes).filter(|node| node.kind == Kind::Debug) {
             match debug_info::stays(node) {
                 Stays::Always => self.add(node.id, Mark::Root(Root::Description)),
                 Stays::With(subject) if self.is_still_there(subject) => {

@@ -25,7 +25,7 @@ pub fn ahead<T: Send, R>(
 ) -> R {
     #[cfg(not(target_family = "wasm"))]
     if items.len() > 1 {
-        let (sender, receiver) = std::sync::mpsc::sync_channel(4);
+        let (sender, receiver) = std::sync::mpsc::sync_channel(1);
         return std::thread::scope(|scope| {
             scope.spawn(move || items.all(|item| sender.send(item).is_ok()));
             consume(&mut receiver.into_iter())

@@ -5,7 +5,6 @@ use crate::entry_points::Entry;
 use crate::graph::{Classes, Graph, NodeId, NodeRef};
 use crate::header::Models;
 use crate::report::{Report, listed};
-use crate::signatures::Bridge;
 use crate::unit::Kind;
 use spvld_spv::limits::{MAX_INTERFACE_VARIABLES, MAX_REACH_STEPS};
 use spvld_spv::spirv::StorageClass;
@@ -23,7 +22,6 @@ enum State {
 struct Walker<'a> {
     graph: &'a Graph,
     classes: &'a Classes,
-    bridges: &'a [Bridge],
     states: Vec<State>,
     /// A circle of calls through several objects.
     recursion: Option<Diagnostic>,
@@ -35,14 +33,13 @@ struct Walker<'a> {
 pub fn add_reached(
     graph: &Graph,
     classes: &Classes,
-    bridges: &[Bridge],
     entries: &mut [Entry],
     (version, models): (Version, Models),
     report: &mut Report,
 ) {
     let roots: Vec<_> = entries.iter().map(|entry| entry.function).collect();
     let nodes = if roots.is_empty() { 0 } else { graph.node_count() };
-    let mut walker = Walker { graph, classes, bridges, states: vec![State::Unseen; nodes], recursion: None };
+    let mut walker = Walker { graph, classes, states: vec![State::Unseen; nodes], recursion: None };
     let mut masks = vec![0u64; if roots.len() > 1 { nodes } else { 0 }];
     let mut variables = vec![Vec::new(); roots.len()];
     // No rule is about a Private variable until 1.4 lists it.
@@ -94,8 +91,7 @@ impl<'a> Walker<'a> {
             let operand = node.input.node_by_id(operand);
             operand.is_code() || matches!(operand.kind, Kind::Constant | Kind::Other) && operand.refs.len() > 1
         };
-        let bridged = Bridge::of(self.bridges, node.id).map(|bridge| bridge.definition);
-        node.operands().filter(can_use).chain(bridged).map(move |operand| graph.node(classes.of(operand)))
+        node.operands().filter(can_use).map(move |operand| graph.node(classes.of(operand)))
     }
 
     /// Appends what `root` reaches to `order`, each node after those that it uses.

@@ -43,7 +43,7 @@ impl Report {
         if self.errors == 0 { Ok(()) } else { Err(LinkError { diagnostics: std::mem::take(&mut self.diagnostics) }) }
     }
 
-    pub fn into_warnings(self) -> Vec<Diagnostic> {
+    pub fn into_diagnostics(self) -> Vec<Diagnostic> {
         self.diagnostics
     }
 }

@@ -67,7 +67,7 @@ impl Annotation {
 }
 
 fn bucket(module: &Module) -> Annotations {
-    let mut all = Vec::new();
+    let mut all = Vec::with_capacity(module.module_level().filter(|inst| inst.result_index().is_none()).count());
     let mut applications = Vec::new();
     for inst in module.module_level() {
         let member = match inst.op() {

@@ -10,6 +10,8 @@ use std::io;
 /// A batch holds whole inputs, and closes at about this many words, which still fit in the cache.
 const BATCH_WORDS: usize = 1 << 15;
 
+const BATCHES_AT_ONCE: usize = 4;
+
 /// The result without its function definitions, and where each belongs.
 #[derive(Debug, Default)]
 pub struct Frame {
@@ -66,17 +68,18 @@ impl Frame {
         words
     }
 
-    /// Never holds the whole result: one batch is filled while the one before is written.
+    /// Never holds the whole result: a few batches are filled while those before are written.
     pub fn write_to(&self, plan: &Plan, out: &mut dyn io::Write) -> io::Result<()> {
         let (head, batches, tail) = self.parts(plan);
-        let filled = batches.iter().map(|batch| {
+        let filled = |batch: &Batch| {
             let mut words = vec![0; batch.len];
             self.fill(plan, batch, &mut words);
             words
-        });
-        parallel::ahead(filled, |filled| {
+        };
+        let rounds = batches.chunks(BATCHES_AT_ONCE).map(|round| parallel::map(round.iter().collect(), filled));
+        parallel::ahead(rounds, |rounds| {
             out.write_all(bytemuck::cast_slice(head))?;
-            for words in filled {
+            for words in rounds.flatten() {
                 out.write_all(bytemuck::cast_slice(&words))?;
             }
             out.write_all(bytemuck::cast_slice(tail))

@@ -30,12 +30,9 @@ pub struct Head<'a> {
     pub symbols: HashSet<NodeId>,
 }
 
-/// From this many nodes on, the sections are worth writing side by side.
-const MANY_NODES: usize = 4096;
-
 pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Frame, Vec<Origin>) {
     let ((start, code), annotated) = parallel::both(
-        plan.graph.node_count() >= MANY_NODES,
+        plan.graph.is_large(),
         || (write_head(plan, order, head), write_code(plan, order)),
         || annotations::write(plan, order, &head.symbols),
     );

@@ -169,6 +169,7 @@ impl<'a> Digester<'a> {
         if !set.is_debug_info() {
             return set.is_non_semantic().then_some((Kind::Note, false));
         }
+        self.unit.has_debug_info = true;
         let name = set.get(inst.word(4)).map_or("", |entry| entry.name);
         if let ("DebugSourceContinued", Some(continued)) = (name, self.unit.nodes.last_mut()) {
             continued.merges = false;
@@ -197,8 +198,8 @@ impl<'a> Digester<'a> {
     fn find_refs(&mut self) {
         let module = self.module;
         self.stamps = vec![0; self.unit.nodes.len() * 2 + 2];
-        self.unit.refs.reserve(self.unit.nodes.len() * 3);
-        self.unit.keys.reserve(self.unit.nodes.len() * 6);
+        self.unit.refs.reserve(self.unit.nodes.len() * 4);
+        self.unit.keys.reserve(self.unit.nodes.len() * 12);
         let mut scratch = identity::Scratch::default();
         for index in 0..self.unit.nodes.len() {
             let Node { kind, words, annotations, line, .. } = self.unit.nodes[index];
@@ -406,6 +407,10 @@ impl<'a> Digester<'a> {
             return Err(self.errors);
         }
         self.root_lone_strings();
+        self.unit.roots =
+            (0..).zip(&self.unit.nodes).filter(|(_, node)| node.is_root).map(|(index, _)| index).collect();
+        // A copy has no spare room, and the next object reuses the original's.
+        (self.unit.refs, self.unit.keys) = (self.unit.refs.clone(), self.unit.keys.clone());
         self.unit.stage_bound = needs::stage_bound(&self.unit);
         if self.object.version_is_open
             || !self.module.contains(Op::Capability)

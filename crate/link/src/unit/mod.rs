@@ -133,6 +133,9 @@ pub struct Unit {
     /// The constant that is decorated as `WorkgroupSize`.
     pub workgroup_size: Option<Id>,
     pub has_buffer_block: bool,
+    pub has_debug_info: bool,
+    /// The nodes that are roots.
+    pub roots: Vec<u32>,
     /// The opcodes that it uses and that only some stages have.
     pub stage_bound: Vec<(Op, Stages)>,
     /// For a fragment or text with no version: what its instructions need.
