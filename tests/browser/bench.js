@@ -90,10 +90,14 @@ function nativeTime(files) {
   return performance.now() - started;
 }
 
-async function measureWorkload(folder, shape, withPeer) {
-  const files = readdirSync(join(folder, shape))
+function filesOf(folder, shape) {
+  return readdirSync(join(folder, shape))
     .filter((name) => name.endsWith(".spv"))
     .map((name) => join(folder, shape, name));
+}
+
+async function measureWorkload(folder, shape, withPeer) {
+  const files = filesOf(folder, shape);
   const [times, longest] = [[], []];
   for (let run = 0; run < RUNS; run++) {
     const page = await freshPage();
@@ -144,6 +148,35 @@ async function measureTyping() {
   return times;
 }
 
+/** In the page: the time from a click on `tab` to the last change of the view, once it has been still for a while. */
+function timeView(tab) {
+  const STILL_MS = 1500;
+  return new Promise((resolve) => {
+    const started = performance.now();
+    let timer;
+    const observer = new MutationObserver(() => {
+      const taken = performance.now() - started;
+      clearTimeout(timer);
+      timer = setTimeout(() => (observer.disconnect(), resolve(taken)), STILL_MS);
+    });
+    observer.observe(document.querySelector("main"), { childList: true, subtree: true });
+    tab.click();
+  });
+}
+
+/** When the verdict is complete, and then how long each view takes on its first showing. */
+async function measureViews(files) {
+  const page = await freshPage();
+  const picked = performance.now();
+  if (files) await timed(page, "change", () => page.setInputFiles("input[type=file]", files));
+  await page.locator("[data-verdict=done]").waitFor();
+  const times = new Map([["Picked to naga's verdict", files && performance.now() - picked]]);
+  const [first, ...others] = await page.getByRole("tab").all();
+  for (const tab of [...others, first]) times.set(await tab.textContent(), await tab.evaluate(timeView));
+  await page.close();
+  return times;
+}
+
 row(
   "Workload",
   "Objects",
@@ -157,6 +190,9 @@ for (const [index, folder] of process.argv.slice(2).entries()) {
   for (const shape of SHAPES.filter((name) => existsSync(join(folder, name))))
     await measureWorkload(folder, shape, index === 0 && shape === "libraries");
 }
+const [small, large] = [await measureViews(), await measureViews(filesOf(process.argv[2], "libraries"))];
+console.log("\n| View | Opening example | `libraries` |\n|---|--:|--:|");
+for (const [name, time] of large) row(name, small.get(name) ? ms(small.get(name)) : "", ms(time));
 const typing = await measureTyping();
 console.log(
   `\nKey press to updated views, 2,000 lines: median ${ms(median(typing))}, worst ${ms(Math.max(...typing))} (goal 50 ms)\n`,

@@ -54,7 +54,7 @@ pub const MAX_NAME_BYTES: usize = 256;
 /// The variables, members and locations that one module's interfaces list together. Later entry points list none.
 pub const MAX_INTERFACE_ITEMS: usize = 1 << 20;
 
-/// What a zip or a hex dump of `packed` bytes may unpack to. Real modules shrink to no less than a thirtieth.
+/// What a zip or a hex dump of `packed` bytes may unpack to. No module in the tests deflates to less than a ninth.
 pub fn inflated_bytes(packed: usize) -> usize {
     packed.saturating_mul(200).min(MAX_INPUT_BYTES)
 }

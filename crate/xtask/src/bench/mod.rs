@@ -1,5 +1,6 @@
 //! Whole-process benchmarks beside the other tools, printed as Markdown with the goal for each figure.
 
+mod commands;
 mod measure;
 mod workload;
 
@@ -15,7 +16,7 @@ use xshell::cmd;
 #[derive(clap::Args)]
 pub struct Settings {
     /// Run only the benchmarks whose name contains one of these: link/SHAPE, module/dis, module/as, module/check,
-    /// library, page. The shapes are tiny, fragments, libraries, types and lines
+    /// commands, library, page. The shapes are tiny, fragments, libraries, types and lines
     filters: Vec<String>,
     /// Of the workload generator
     #[arg(long, default_value_t = 1)]
@@ -44,8 +45,11 @@ struct Bench<'a> {
 pub fn run(tools: &Tools, settings: &Settings) -> Result<()> {
     let shapes: Vec<_> = SHAPES.into_iter().filter(|shape| settings.wants(&format!("link/{shape}"))).collect();
     let jobs: Vec<_> = MODULE_JOBS.iter().filter(|job| settings.wants(&format!("module/{}", job.name))).collect();
-    let (library, page) = (settings.wants("library"), settings.wants("page"));
-    ensure!(!shapes.is_empty() || !jobs.is_empty() || library || page, "no benchmark has such a name; see --help");
+    let [commands, library, page] = ["commands", "library", "page"].map(|name| settings.wants(name));
+    ensure!(
+        !shapes.is_empty() || !jobs.is_empty() || commands || library || page,
+        "no benchmark has such a name; see --help"
+    );
 
     tools.spirv_tools()?;
     tools.python()?;
@@ -57,6 +61,9 @@ pub fn run(tools: &Tools, settings: &Settings) -> Result<()> {
     }
     if !jobs.is_empty() {
         bench.module(&jobs)?;
+    }
+    if commands {
+        bench.commands()?;
     }
     if library {
         let folder = bench.workload("fragments", settings.scale[0])?.parent;

@@ -16,6 +16,7 @@ impl Tools {
         self.spirv_tools()?;
         self.python()?;
         self.lavapipe()?;
+        self.glslang()?;
         // Only the tests over Khronos's corpus use it, and conda-forge has no build of it.
         let is_needed = self.sh.path_exists("../shared/corpus");
         let line = "sudo apt-get install spirv-cross";
@@ -29,6 +30,15 @@ impl Tools {
             let spec = format!("spirv-tools>={}.{}", SPIRV_TOOLS[0], SPIRV_TOOLS[1]);
             let line = format!("conda install -c conda-forge '{spec}'");
             self.conda("conda", &[&spec]).context(install_by_hand("A current SPIRV-Tools", &line))?;
+        }
+        Ok(())
+    }
+
+    /// Its listings are one of the input forms.
+    fn glslang(&self) -> Result<()> {
+        if self.find("glslang").is_none() {
+            let line = "conda install -c conda-forge glslang";
+            self.conda("conda", &["glslang"]).context(install_by_hand("glslang", line))?;
         }
         Ok(())
     }
