@@ -3,6 +3,7 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Opened, Summary } from "#core";
 import { notify } from "../state/notices";
 import { flags, inputs, takesPart, workspace, type Input, type Workspace } from "../state/workspace";
+import { inBatches } from "./batches";
 import { Connection, Interrupted } from "./connection";
 
 export interface Result extends Summary {
@@ -115,8 +116,13 @@ export async function openFiles(
   try {
     await enqueue("Reading", async (line) => {
       const named = await files;
-      const [names, contents] = [named.map(([name]) => name), named.map(([, file]) => file)];
-      const parts = await line.call((service) => service.open(contents, names, isFolder, line.report));
+      const open = (some: typeof named, start: number): Promise<Opened[]> => {
+        if (start > 0) line.onProgress(start, named.length);
+        return line.call((service) => service.open(some, isFolder, [start, named.length], line.report));
+      };
+      // Which files of a folder count depends on the others.
+      const parts = await (isFolder ? open(named, 0) : inBatches(named, open));
+      const names = named.map(([name]) => name);
       adopt(parts, names).forEach((input, index) => line.held.set(input, parts[index]!.handle));
     });
   } catch (error) {

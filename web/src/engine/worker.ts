@@ -3,7 +3,7 @@ import { expose } from "comlink";
 import init, { Session, read_blobs, set_demangler, type Opened, type Summary } from "#core";
 
 /** An input by the handle that this worker gave it, or whole. */
-export type Sent = number | { name: string; content: string | Blob };
+type Sent = number | { name: string; content: string | Blob };
 export type Report = (done: number, total: number) => void;
 
 const REPORT_EVERY_MS = 100;
@@ -33,12 +33,19 @@ const service = {
   hold: (name: string): Promise<void> =>
     new Promise((held) => navigator.locks.request(name, () => new Promise(() => held()))),
 
-  async open(files: File[], names: string[], isFolder: boolean, report: Report): Promise<Opened[]> {
+  /** `named` are the files from number `start` on, among `total`. */
+  async open(
+    named: [string, File][],
+    isFolder: boolean,
+    [start, total]: [number, number],
+    report: Report,
+  ): Promise<Opened[]> {
     const session = await ready;
+    const [names, files] = [named.map(([name]) => name), named.map(([, file]) => file)];
     if (isFolder) return session.open_folder(names, await read_blobs(files));
     const progress = throttled(report);
     return (await read_blobs(files)).flatMap((bytes, index) => {
-      progress(index, files.length);
+      progress(start + index, total);
       return session.open(names[index]!, bytes);
     });
   },

@@ -1,6 +1,7 @@
 /** The line to the checking worker, which is replaced after a crash or at the time limit. */
 import { wrap, type Remote } from "comlink";
 import type { Checks } from "#check";
+import { inBatches } from "../engine/batches";
 import type { Input } from "../state/workspace";
 import type { Service } from "./worker";
 
@@ -47,8 +48,16 @@ async function lineFor(subject: Subject): Promise<[Line, Checks]> {
   const current = (line ??= new Line());
   if (current.checked?.subject !== subject) {
     current.nagaSeconds ||= await within(CHECK_SECONDS, current, current.service.nagaSeconds());
-    const sent = subject.inputs.map((input) => current.held.get(input) ?? input);
-    const [checks, handles] = await within(CHECK_SECONDS, current, current.service.check(sent, subject.flags));
+    const fresh = subject.inputs.filter((input) => !current.held.has(input));
+    const loaded = await within(
+      CHECK_SECONDS,
+      current,
+      inBatches(fresh, (some) => current.service.load(some)),
+    );
+    fresh.forEach((input, index) => current.held.set(input, loaded[index]!));
+    const handles = subject.inputs.map((input) => current.held.get(input)!);
+    const checks = await within(CHECK_SECONDS, current, current.service.check(handles, subject.flags));
+    // The worker has now forgotten every other input.
     current.held = new WeakMap(subject.inputs.map((input, index) => [input, handles[index]!]));
     current.checked = { subject, checks };
   }

@@ -1,7 +1,7 @@
 /** Holds the Checker. naga may crash or hang in here, so the page can replace this worker at any time. */
 import { expose } from "comlink";
 import init, { Checker, type Checks, type Goal, type Language } from "#check";
-import type { Sent } from "../engine/worker";
+import type { NewInput } from "../state/workspace";
 
 const ready = init().then(() => new Checker());
 
@@ -13,16 +13,14 @@ const service = {
   /** Also tells when the module is loaded, which no time limit should count. */
   nagaSeconds: (): Promise<number> => ready.then(() => Checker.naga_seconds()),
 
-  async check(inputs: Sent[], flags: string[]): Promise<[Checks, number[]]> {
+  /** Gives a handle for each. */
+  async load(inputs: NewInput[]): Promise<number[]> {
     const checker = await ready;
-    const handles = await Promise.all(
-      inputs.map(async (sent) =>
-        typeof sent === "number" ? sent : checker.load(sent.name, await bytesOf(sent.content)),
-      ),
-    );
-    return [checker.check(Uint32Array.from(handles), flags), handles];
+    return Promise.all(inputs.map(async ({ name, content }) => checker.load(name, await bytesOf(content))));
   },
 
+  check: async (handles: number[], flags: string[]): Promise<Checks> =>
+    (await ready).check(Uint32Array.from(handles), flags),
   entryView: async (entryPoint: number, limit: number) => (await ready).entry_view(entryPoint, limit),
   judge: async (start: number, count: number) => (await ready).judge(start, count),
   translate: async (entryPoint: number, language: Language) => (await ready).translate(entryPoint, language),
