@@ -46,7 +46,7 @@ test("the theme follows the system until it is chosen, and the choice is kept", 
   const background = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   const light = await background();
   await app.button("Use the dark theme").click();
-  await page.reload();
+  await app.reload();
   await app.settled();
   expect(await background()).not.toBe(light);
   await app.button("Use the light theme").click();

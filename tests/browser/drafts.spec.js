@@ -14,7 +14,7 @@ test("binaries, their order and the options survive a reload", async ({ app, pag
   await page.keyboard.press("Escape");
   await app.settled();
   const before = await app.download();
-  await page.reload();
+  await app.reload();
   await app.settled();
   await expect(app.inputs).toHaveText(["lighting.spv", "main.spv", "noise.spv"]);
   expect((await app.download()).equals(before)).toBe(true);
@@ -32,7 +32,7 @@ test("two tabs on one draft both keep their work, and the second says so", async
     [app, "first", "second"],
     [second, "second", "first"],
   ]) {
-    await tab.page.reload();
+    await tab.reload();
     await expect(tab.editor).toContainText(`from the ${own} tab`);
     await expect(tab.editor).not.toContainText(`from the ${other} tab`);
   }
@@ -53,14 +53,12 @@ test("a full quota is announced, guards against leaving, and can be recovered fr
   await app.open(site.url);
   await note(app, "precious");
   await expect(page.getByRole("alert")).toContainText("storage is full");
-  const mayLeave = () => page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
-  expect(await mayLeave()).toBe(false);
+  expect(await app.mayLeave()).toBe(false);
 
   await client.send("Storage.overrideQuotaForOrigin", { origin });
   await app.button("Try again").click();
   await expect(page.getByRole("alert")).toHaveCount(0);
-  expect(await mayLeave()).toBe(true);
-  await page.reload();
+  await app.reload();
   await expect(app.editor).toContainText("precious");
 });
 

@@ -33,7 +33,7 @@ test("a small module is typed by completion, and is still there after a reload",
   const text = [...lines.map((line) => line.replaceAll("|", "")), ""];
   await expect(app.editor.locator(".cm-line")).toHaveText(text);
   await app.settled();
-  await page.reload();
+  await app.reload();
   await app.settled();
   await expect(app.editor.locator(".cm-line")).toHaveText(text);
 });

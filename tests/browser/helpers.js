@@ -39,6 +39,26 @@ export class App {
   async open(url) {
     await this.page.goto(url);
     await this.settled();
+    await this.whole();
+  }
+
+  /** Once the draft is saved, since the browser would ask a visitor to wait for that. */
+  async reload() {
+    await expect.poll(() => this.mayLeave()).toBe(true);
+    await this.page.reload();
+    await this.whole();
+  }
+
+  mayLeave() {
+    return this.page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  }
+
+  /** Waits for the parts that are fetched after the first result, since each moves or replaces something. */
+  async whole() {
+    for (const part of [this.button("Lessons"), this.button("Share"), this.page.locator("[data-verdict]")])
+      await part.waitFor({ state: "attached" });
+    await expect(this.page.locator(".editor.preview")).toHaveCount(0);
+    await this.page.evaluate(() => document.fonts.ready);
   }
 
   /** Waits for the result of the latest change, and checks that it is `ok` or `failed`. */

@@ -47,7 +47,7 @@ test("a lesson's progress survives a reload, and starting over keeps it as a dra
   await expect(panel(page)).toHaveAttribute("data-solved", "true");
   await app.expectAccessible();
 
-  await page.reload();
+  await app.reload();
   await expect(panel(page)).toHaveAttribute("data-solved", "true");
   await page.getByRole("link", { name: "Start over" }).click();
   await expect(panel(page)).toHaveAttribute("data-solved", "false");

@@ -37,9 +37,9 @@ test("a crashed worker restarts with the inputs intact", async ({ page, site }) 
   for (const crash of crashes) {
     await (await linkerOf(page)).evaluate(crash);
     await expect(page.getByText("was restarted")).toBeVisible();
+    await app.button("Dismiss").click();
     await app.settled();
     expect((await app.download()).equals(cli("link", ...CHAIN, "-o", "-"))).toBe(true);
-    await app.button("Dismiss").click();
   }
 });
 

@@ -70,7 +70,7 @@ test("opening and editing a link leaves the visitor's draft as it was", async ({
   await app.pick(CHAIN);
   await app.page.goto(linkOf(site, data("forms/dis.txt")));
   await expect(notices(app)).toContainText("Your own work is untouched");
-  await app.page.reload();
+  await app.reload();
   await app.settled();
   await expect(app.inputs).toHaveText([/dis.txt/]);
 
@@ -78,7 +78,7 @@ test("opening and editing a link leaves the visitor's draft as it was", async ({
   expect(app.page.url()).toBe(site.url);
   await app.button("Drafts").click();
   await expect(app.page.getByRole("button", { name: /^Shared link/ })).toBeVisible();
-  await app.page.reload();
+  await app.reload();
   await expect(app.editor).toHaveText("OpCapability Shadr");
 
   await app.button("Drafts").click();
