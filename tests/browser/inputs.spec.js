@@ -45,8 +45,8 @@ test("a dropped folder gives its files under their paths", async ({ app, page, c
   const drag = { x: 900, y: 500, data: { items: [], files: [data("cases/struct-names")], dragOperationsMask: 1 } };
   for (const type of ["dragEnter", "dragOver", "drop"]) await client.send("Input.dispatchDragEvent", { type, ...drag });
   await expect(app.inputs).toHaveText(["struct-names/a.spvasm", "struct-names/b.spvasm"]);
-  await app.settled();
   await expect(page.getByRole("status").first()).toContainText("struct-names/expect.txt");
+  await app.settled();
 });
 
 test("inputs are renamed, reordered, switched off and removed, with undo", async ({ app, page }) => {
@@ -66,6 +66,15 @@ test("inputs are renamed, reordered, switched off and removed, with undo", async
   for (const change of ["remove", "switch off", "move", "move", "rename"]) await app.button(`Undo ${change}`).click();
   await expect(app.inputs).toHaveText(["main.spv", "lighting.spv", "noise.spv"]);
   await app.settled();
+});
+
+test("undoing a new object keeps what was typed into it, switched off", async ({ app, page }) => {
+  await app.button("New object").click();
+  await app.setText("OpCapability Shadr", "failed");
+  await app.button("Undo add").click();
+  await app.settled();
+  await expect(page.getByRole("checkbox", { name: "Link object.spvasm" })).not.toBeChecked();
+  await expect(app.editor).toHaveText("OpCapability Shadr");
 });
 
 test("every link option of the CLI is in the form, and gives the CLI's bytes", async ({ app, page }) => {

@@ -39,6 +39,8 @@ export const activeInput = computed(() => inputs.value.find(({ key }) => key ===
 export const undoStack = signal<{ title: string; inputs: Input[] }[]>([]);
 
 const MAX_UNDO = 100;
+/** The keys of the inputs whose text has been changed. */
+const typedIn = new Set<number>();
 
 /** A new object takes no part until something is typed into it. */
 export function takesPart({ enabled, content }: Input): boolean {
@@ -61,6 +63,7 @@ export function replaceWorkspace(next: Workspace, list: Input[], options: string
     touched.value = isTouched;
     activeKey.value = list[0]?.key ?? 1;
     undoStack.value = [];
+    typedIn.clear();
   });
 }
 
@@ -113,6 +116,7 @@ export function addFiles(added: NewInput[]): Input[] {
 }
 
 export function setText(key: number, content: string): void {
+  typedIn.add(key);
   changeOne(key, { content });
 }
 
@@ -137,7 +141,7 @@ export function moveInput(key: number, to: number): void {
   change(inputs.value.filter((input) => input !== moved).toSpliced(to, 0, moved), "move");
 }
 
-/** Takes back the last change to the list. What has been typed since then stays. */
+/** Takes back the last change to the list. What has been typed since then stays, if need be switched off. */
 export function undo(): void {
   const last = undoStack.value.at(-1);
   if (!last) return;
@@ -146,9 +150,11 @@ export function undo(): void {
     const content = now.get(input.key) ?? input.content;
     return content === input.content ? input : { ...input, content };
   };
+  const restored = new Set(last.inputs.map(({ key }) => key));
+  const spared = inputs.value.filter(({ key }) => typedIn.has(key) && !restored.has(key));
   batch(() => {
     undoStack.value = undoStack.value.slice(0, -1);
-    change(last.inputs.map(withLatestText));
+    change([...last.inputs.map(withLatestText), ...spared.map((input) => ({ ...input, enabled: false }))]);
   });
 }
 
