@@ -20,7 +20,10 @@ test("a million rows scroll down to the last, and the wheel skips none", async (
   await expect.poll(async () => (await app.selectedRow.boundingBox()).y).toBeCloseTo(y - 40, -1);
 });
 
-test("600 objects stay manageable in the list and the pictures", async ({ app, page }) => {
+test("600 objects stay manageable in the list and the pictures, and come back after a reload", async ({
+  app,
+  page,
+}) => {
   const object = (index) => `${PREAMBLE}OpDecorate %v LinkageAttributes "v${index}" Export
     %f = OpTypeFloat 32\n%p = OpTypePointer Private %f\n%v = OpVariable %p Private`;
   await app.pick(Array.from({ length: 600 }, (_, index) => file(`part${index}.spvasm`, object(index))));
@@ -34,4 +37,9 @@ test("600 objects stay manageable in the list and the pictures", async ({ app, p
   expect(await lanes.count()).toBeLessThan(20);
   await app.show("Symbols");
   await expect(app.view.locator(".node")).toHaveText([/part432/]);
+
+  const linked = await app.download();
+  await app.reload();
+  await app.settled();
+  expect((await app.download()).equals(linked)).toBe(true);
 });

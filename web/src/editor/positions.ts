@@ -2,7 +2,7 @@
 import type { Text } from "@codemirror/state";
 import type { Position, Span } from "#core";
 
-export function offsetOf(doc: Text, { line, column }: Position): number {
+function offsetOf(doc: Text, { line, column }: Position): number {
   if (line > doc.lines) return doc.length;
   const { from, text } = doc.line(line);
   let units = 0;

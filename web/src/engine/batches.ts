@@ -1,5 +1,5 @@
 /** Each Blob in a message costs the main thread about 0.1 ms, so thousands must not cross in one task. */
-const BLOBS_PER_MESSAGE = 128;
+export const BLOBS_PER_MESSAGE = 128;
 
 /** Sends `items` to a worker a few at a time, and joins the answers. `start` is the index of the first of `some`. */
 export async function inBatches<T, R>(items: T[], send: (some: T[], start: number) => Promise<R[]>): Promise<R[]> {

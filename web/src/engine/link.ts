@@ -3,8 +3,9 @@ import { computed, effect, signal } from "@preact/signals";
 import type { Opened, Summary } from "#core";
 import { notify } from "../state/notices";
 import { flags, inputs, takesPart, workspace, type Input, type Workspace } from "../state/workspace";
-import { inBatches } from "./batches";
+import { BLOBS_PER_MESSAGE, inBatches } from "./batches";
 import { Connection, Interrupted } from "./connection";
+import type { Named } from "./worker";
 
 export interface Result extends Summary {
   /** Grows with every link, also across workers. */
@@ -71,6 +72,16 @@ function enqueue<T>(label: string, job: (connection: Connection) => Promise<T>):
   return done;
 }
 
+/** Leaves one batch of what the worker lacks to go with the link, so that a key press takes one round trip. */
+async function loadAhead(line: Connection, all: Input[]): Promise<void> {
+  const early = all.filter((input) => !line.held.has(input)).slice(0, -BLOBS_PER_MESSAGE);
+  const handles = await inBatches(early, (some, start) => {
+    line.onProgress(start, early.length);
+    return line.call((service) => service.load(some));
+  });
+  early.forEach((input, index) => line.held.set(input, handles[index]!));
+}
+
 async function link(line: Connection): Promise<void> {
   isLinkQueued = false;
   if (halted.peek()) return;
@@ -79,6 +90,7 @@ async function link(line: Connection): Promise<void> {
   const ordered = [...enabled, ...request.inputs.filter((input) => !takesPart(input))];
   if (request.workspace !== summary.peek()?.workspace)
     await line.call((service) => service.ask("forget_last_good", []));
+  await loadAhead(line, ordered);
   const sent = ordered.map((input) => line.held.get(input) ?? input);
   const [answer, handles] = await line.call((service) =>
     service.link(sent, enabled.length, request.flags, line.report),
@@ -108,7 +120,7 @@ export function startLinking(): void {
 
 /** Reads files in the worker, which keeps them for the link that follows. `adopt` makes an input of each part. */
 export async function openFiles(
-  files: Promise<[string, File][]>,
+  files: Promise<Named[]>,
   adopt: (parts: Opened[], names: string[]) => Input[],
   isFolder = false,
 ): Promise<void> {
@@ -116,12 +128,10 @@ export async function openFiles(
   try {
     await enqueue("Reading", async (line) => {
       const named = await files;
-      const open = (some: typeof named, start: number): Promise<Opened[]> => {
-        if (start > 0) line.onProgress(start, named.length);
-        return line.call((service) => service.open(some, isFolder, [start, named.length], line.report));
-      };
-      // Which files of a folder count depends on the others.
-      const parts = await (isFolder ? open(named, 0) : inBatches(named, open));
+      await inBatches(named, (some, start) => line.call((service) => service.receive(some, start)));
+      const total = await line.call((service) => service.open(isFolder, line.report));
+      const parts: Opened[] = [];
+      while (parts.length < total) parts.push(...(await line.call((service) => service.collect())));
       const names = named.map(([name]) => name);
       adopt(parts, names).forEach((input, index) => line.held.set(input, parts[index]!.handle));
     });

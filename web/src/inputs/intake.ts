@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 import type { Opened } from "#core";
 import { session, summary } from "../engine/client";
 import { openFiles } from "../engine/link";
+import type { Named } from "../engine/worker";
 import { isLink, openLink, openRepro } from "../share/arrivals";
 import { notify } from "../state/notices";
 import { pane } from "../state/selection";
@@ -10,8 +11,6 @@ import { addFiles, addInputs, inputs, type Input } from "../state/workspace";
 import { plural } from "../ui/format";
 
 const NAMES_SHOWN = 3;
-
-type Named = [name: string, file: File];
 
 /** The input whose editor takes the keyboard when it opens. */
 export const wantsKeyboard = signal<number>();
@@ -38,7 +37,7 @@ export function takeFiles(files: Iterable<File>): void {
   );
 }
 
-export function takeText(text: string): void {
+function takeText(text: string): void {
   if (isLink(text)) void openLink(text);
   else takeFiles([new File([text], unusedName("pasted"))]);
 }

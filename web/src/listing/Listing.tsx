@@ -11,7 +11,7 @@ import { RowList } from "../ui/RowList";
 import { Tokens, Words } from "./Instruction";
 import { Search } from "./Search";
 
-export const listingStyle = preference<Style>("listing", { names: true, constants: false, words: false });
+const listingStyle = preference<Style>("listing", { names: true, constants: false, words: false });
 
 const TOGGLES: [keyof Style, string, string][] = [
   ["names", "Names", "Show IDs by name"],

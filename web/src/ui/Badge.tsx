@@ -10,7 +10,7 @@ const spelled = computed(() =>
 );
 const identities = computed<[key: number, name: string][]>(() => JSON.parse(spelled.value));
 
-export function keyColour(key: number | undefined): string {
+function keyColour(key: number | undefined): string {
   return key === undefined ? "var(--neutral)" : `var(--object-${(key - 1) % COLOURS})`;
 }
 
