@@ -3,6 +3,7 @@
 mod commands;
 mod failure;
 mod inputs;
+mod interrupt;
 mod link_flags;
 mod output;
 mod progress;

@@ -1,6 +1,7 @@
 //! Writes a file whole or not at all.
 
 use crate::failure::{Failure, Outcome};
+use crate::interrupt::Shield;
 use std::fs;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,14 @@ const MAX_SYMLINKS: usize = 40;
 
 /// Output that is written, but has not yet taken the old file's place. Dropping it leaves the old file as it was.
 #[must_use]
-pub struct Staged(Option<(NamedTempFile, PathBuf)>);
+pub struct Staged(Option<Replacement>);
+
+/// A temporary file in the folder of its target. The fields drop in order, so the file is gone before a signal acts.
+struct Replacement {
+    file: NamedTempFile,
+    target: PathBuf,
+    shield: Shield,
+}
 
 impl Staged {
     /// `-` is standard output. That, a device or a pipe cannot be replaced, so it is written at once.
@@ -27,8 +35,12 @@ impl Staged {
     }
 
     pub fn commit(self) -> Outcome {
-        let Some((file, path)) = self.0 else { return Ok(()) };
-        file.persist(&path).map(drop).map_err(|failed| Failure::io("write", &path, &failed.error))
+        let Some(replacement) = self.0 else { return Ok(()) };
+        if replacement.shield.is_hit() {
+            return Err(Failure::io("write", &replacement.target, &io::ErrorKind::Interrupted.into()));
+        }
+        let persisted = replacement.file.persist(&replacement.target);
+        persisted.map(drop).map_err(|failed| Failure::io("write", &replacement.target, &failed.error))
     }
 }
 
@@ -72,18 +84,19 @@ fn stage(
     path: &Path,
     bytes: usize,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<Option<(NamedTempFile, PathBuf)>> {
+) -> io::Result<Option<Replacement>> {
     let old = fs::metadata(path).ok();
     let Some(target) = follow_symlinks(path)?.filter(|_| old.as_ref().is_none_or(fs::Metadata::is_file)) else {
         return stream(fs::File::options().append(true).open(path)?, write).map(|()| None);
     };
-    let file = beside(&target)?;
+    let replacement = Replacement::of(target)?;
+    let file = replacement.file.as_file();
     if let Some(old) = old {
-        file.as_file().set_permissions(old.permissions())?;
+        file.set_permissions(old.permissions())?;
     }
-    reserve(file.as_file(), bytes);
-    stream(file.as_file(), write)?;
-    Ok(Some((file, target)))
+    reserve(file, bytes);
+    stream(file, write)?;
+    Ok(Some(replacement))
 }
 
 /// Without its blocks, ext4 starts to flush a file as it is renamed over another. A refusal only costs that time.
@@ -110,11 +123,15 @@ fn follow_symlinks(path: &Path) -> io::Result<Option<PathBuf>> {
 
 /// Writes a file in the place of whatever has its name. A symbolic link is not followed, since it may lead anywhere.
 pub fn replace(path: &Path, bytes: &[u8]) -> Outcome {
-    let written = beside(path).and_then(|mut file| file.write_all(bytes).map(|()| file));
-    Staged(Some((written.map_err(|error| Failure::io("write", path, &error))?, path.into()))).commit()
+    let written = Replacement::of(path.into()).and_then(|mut new| new.file.write_all(bytes).map(|()| new));
+    Staged(Some(written.map_err(|error| Failure::io("write", path, &error))?)).commit()
 }
 
-/// A temporary file in the folder of `path`, with the permissions of any new file and not those of a secret.
-fn beside(path: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new().prefix(".spvld-").make_in(path.parent().unwrap_or(path), |path| fs::File::create_new(path))
+impl Replacement {
+    /// With the permissions of any new file, and not those of a secret.
+    fn of(target: PathBuf) -> io::Result<Self> {
+        let (shield, folder) = (Shield::raise(), target.parent().unwrap_or(&target));
+        let file = tempfile::Builder::new().prefix(".spvld-").make_in(folder, |path| fs::File::create_new(path))?;
+        Ok(Self { file, target, shield })
+    }
 }

@@ -15,6 +15,19 @@ fn a_failure_leaves_the_old_output_as_it_was() {
 }
 
 #[test]
+fn a_signal_leaves_the_old_output_and_no_temporary_file() {
+    let folder = Folder::new();
+    folder.write("out.spv", "old");
+    // The module is written first, and waits for its rename until somebody reads the map.
+    let script = "mkfifo map; spvld link ma*.spv -o out.spv --map map &
+        until ls .spvld-*; do kill -0 $! || exit; sleep 0.01; done
+        kill -TERM $!; exec 3<>map; wait $!";
+    folder.sh(script).exits(128 + 15);
+    assert_eq!(folder.read("out.spv"), b"old");
+    assert_eq!(folder.sh("ls -A").exits(0).text(), "main.spv\nmap\nmaths.spv\nout.spv\n");
+}
+
+#[test]
 fn an_output_keeps_its_symbolic_link_and_its_permissions() {
     let folder = Folder::new();
     folder.write("real/old.spv", "old");

@@ -2,11 +2,11 @@
 
 use super::share::Folder;
 use crate::failure::{Failure, Outcome};
+use crate::interrupt::Shield;
 use crate::link_flags::LinkFlags;
 use crate::{inputs, progress, render};
 use spvld_shrink::{Choice, Shrinker};
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 #[derive(clap::Args)]
@@ -35,8 +35,6 @@ pub struct Args {
     flags: LinkFlags,
 }
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
 pub fn run(args: &Args) -> Outcome {
     let start = Instant::now();
     let project = inputs::project(&args.inputs, args.flags.0.clone())?;
@@ -48,17 +46,8 @@ pub fn run(args: &Args) -> Outcome {
     let goal = shrinker.diagnostic();
     render::note(&format!("keeping {}: {}", goal.code.name, goal.message));
 
-    let on_interrupt = || {
-        // A second Ctrl-C does not wait for the step to end.
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(130);
-        }
-    };
-    ctrlc::set_handler(on_interrupt).map_err(|error| Failure::Call(error.to_string()))?;
-    let must_stop = || {
-        INTERRUPTED.load(Ordering::Relaxed)
-            || args.time_limit.is_some_and(|limit| start.elapsed().as_secs_f64() >= limit)
-    };
+    let shield = Shield::raise();
+    let must_stop = || shield.is_hit() || args.time_limit.is_some_and(|limit| start.elapsed().as_secs_f64() >= limit);
     let (before, spinner) = (shrinker.size(), progress::spinner("Shrinking"));
     let mut is_finished = false;
     while !is_finished && !must_stop() {
@@ -66,6 +55,7 @@ pub fn run(args: &Args) -> Outcome {
         spinner.set_message(format!("Shrinking: {}", shrinker.size()));
     }
     spinner.finish_and_clear();
+    shield.absorb();
     render::note(&format!(
         "{} {}, from {before}",
         if is_finished { "shrunk to" } else { "stopped at" },
