@@ -3,11 +3,11 @@
 use crate::compile;
 use crate::failure::Result;
 use crate::prepare::Prepared;
-use std::sync::atomic::AtomicUsize;
+use std::{sync::atomic::AtomicUsize, time::Duration};
 
 /// wasm has neither threads nor unwinding. There the page catches the trap, keeps the time, and restarts the worker.
 #[cfg(target_family = "wasm")]
-pub(crate) fn judge(prepared: &std::sync::Arc<Prepared>) -> Result<Vec<String>> {
+pub(crate) fn judge(prepared: &std::sync::Arc<Prepared>, _limit: Duration) -> Result<Vec<String>> {
     compile::judge(prepared, &AtomicUsize::new(0))
 }
 
@@ -18,20 +18,19 @@ pub(crate) use threaded::judge;
 mod threaded {
     use super::*;
     use crate::failure::Failure;
-    use spvld_spv::limits::NAGA_SECONDS;
     use std::sync::atomic::Ordering::Relaxed;
     use std::sync::mpsc::{RecvTimeoutError, channel};
     use std::sync::{Arc, Once};
-    use std::{panic, thread, time::Duration};
+    use std::{panic, thread};
 
     const THREAD: &str = "spvld-naga";
     /// naga recurses with large frames. Only the pages that it touches are ever mapped.
     const STACK_BYTES: usize = 128 << 20;
 
-    pub(crate) fn judge(prepared: &Arc<Prepared>) -> Result<Vec<String>> {
+    pub(crate) fn judge(prepared: &Arc<Prepared>, limit: Duration) -> Result<Vec<String>> {
         let words_read = Arc::new(AtomicUsize::new(0));
         let (copy, progress) = (Arc::clone(prepared), Arc::clone(&words_read));
-        let outcome = guarded(Duration::from_secs(NAGA_SECONDS), move || compile::judge(&copy, &progress));
+        let outcome = guarded(limit, move || compile::judge(&copy, &progress));
         outcome
             .unwrap_or_else(|reason| Err(Failure::unsupported(reason, prepared.origin_after(words_read.load(Relaxed)))))
     }
@@ -48,7 +47,7 @@ mod threaded {
             .spawn(move || drop(sender.send(job())))
             .map_err(|error| format!("naga could not start: {error}"))?;
         receiver.recv_timeout(limit).map_err(|error| match error {
-            RecvTimeoutError::Timeout => format!("naga did not finish in {} s", limit.as_secs()),
+            RecvTimeoutError::Timeout => format!("naga did not finish in {:.0} s", limit.as_secs_f32().ceil()),
             RecvTimeoutError::Disconnected => {
                 let payload = worker.join().err();
                 let text = payload.as_ref().and_then(|it| {

@@ -52,8 +52,16 @@ impl<'a> Judge<'a> {
 
     /// The entry point in naga's IR, validated, for a back end of the caller's choice. This does not guard either.
     pub fn to_naga(&self, entry: EntryPoint<'a>) -> Result<(Module, ModuleInfo), String> {
-        let compiled = self.prepare(entry, Target::Native).and_then(|prepared| compile(&prepared, Capabilities::all()));
+        let compiled = compile(&self.faithful_copy(entry, Target::Native)?, Capabilities::all());
         compiled.map(|Compiled { module, info }| (module, info)).map_err(|failure| failure.reason)
+    }
+
+    fn faithful_copy(&self, entry: EntryPoint<'a>, target: Target) -> Result<Prepared, String> {
+        let prepared = self.prepare(entry, target).map_err(|failure| failure.reason)?;
+        match &prepared.lacks {
+            Some(what) => Err(format!("naga lacks {what}")),
+            None => Ok(prepared),
+        }
     }
 
     pub(crate) fn compile(&self, entry: EntryPoint<'a>, language: Language) -> Result<(Compiled, Prepared), String> {
@@ -63,7 +71,7 @@ impl<'a> Judge<'a> {
             Language::Hlsl => (Target::Native, hlsl::supported_capabilities()),
             Language::Msl => (Target::Native, msl::supported_capabilities()),
         };
-        let prepared = self.prepare(entry, target).map_err(|failure| failure.reason)?;
+        let prepared = self.faithful_copy(entry, target)?;
         let compiled = compile(&prepared, capabilities).map_err(|failure| cannot_write(&failure.reason))?;
         Ok((compiled, prepared))
     }

@@ -6,11 +6,15 @@ use crate::{codes, guard};
 use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 use spvld_reflect::Reach;
+use spvld_spv::limits::{MAX_DIAGNOSTICS, NAGA_SECONDS};
 use spvld_spv::{At, Diagnostic, EntryPoint, Id, Module, Object, Place};
 use std::cell::OnceCell;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+const TIME_LIMIT: Duration = Duration::from_secs(NAGA_SECONDS);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
@@ -52,11 +56,17 @@ pub struct Judge<'a> {
 ///
 /// Once the time limit has passed, the remaining entry points are unsupported.
 pub fn judge_all(object: &Object, found: &[Diagnostic]) -> Vec<Judgement> {
-    let judge = Judge::new(object, found);
-    let (start, seconds) = (std::time::Instant::now(), spvld_spv::limits::NAGA_SECONDS);
-    let judge_in_time = |entry| match start.elapsed().as_secs() < seconds {
-        true => judge.judge(entry),
-        false => Judgement::unjudged(entry, &format!("not tried: naga had used its {seconds} s on other entry points")),
+    let (judge, start) = (Judge::new(object, found), Instant::now());
+    let mut diagnosed = HashMap::new();
+    let judge_in_time = |entry| {
+        let mut judgement = match TIME_LIMIT.checked_sub(start.elapsed()) {
+            Some(left) => judge.judge_within(entry, left),
+            None => Judgement::not_tried(entry),
+        };
+        let count = diagnosed.entry(judgement.verdict).or_insert(0);
+        *count += 1;
+        judgement.diagnostic.take_if(|_| *count > MAX_DIAGNOSTICS);
+        judgement
     };
     object.module.entry_points().map(judge_in_time).collect()
 }
@@ -73,10 +83,14 @@ impl<'a> Judge<'a> {
 
     /// Natively, a panic or a hang in naga makes the verdict unsupported.
     pub fn judge(&self, entry: EntryPoint<'a>) -> Judgement {
+        self.judge_within(entry, TIME_LIMIT)
+    }
+
+    fn judge_within(&self, entry: EntryPoint<'a>, limit: Duration) -> Judgement {
         let judged = self
             .prepare(entry, Target::Native)
             .map(Arc::new)
-            .and_then(|copy| Ok((guard::judge(&copy)?, self.hidden_error(&copy))));
+            .and_then(|copy| Ok((guard::judge(&copy, limit)?, self.hidden_error(&copy))));
         match judged {
             Ok((mut notes, None)) => {
                 notes.extend(
@@ -165,8 +179,8 @@ impl Judgement {
         Self { diagnostic: Some(diagnostic.at(Place::word(0, offset), "")), ..Self::new(entry, verdict, Some(reason)) }
     }
 
-    /// For an entry point on which naga crashed or ran out of time, where the caller is the one to notice.
-    pub fn unjudged(entry: EntryPoint, reason: &str) -> Self {
-        Self::at(entry, Verdict::Unsupported, reason.into(), entry.0.offset)
+    fn not_tried(entry: EntryPoint) -> Self {
+        let reason = format!("not tried: naga had used its {NAGA_SECONDS} s on other entry points");
+        Self::at(entry, Verdict::Unsupported, reason, entry.0.offset)
     }
 }

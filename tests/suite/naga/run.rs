@@ -35,11 +35,21 @@ fn a_translation_says_what_changed_or_why_there_is_none() {
 }
 
 #[test]
+fn a_copy_with_a_stand_in_is_neither_translated_nor_run() {
+    let object = shader("compaction.comp");
+    assert!(judge(&object)[0].notes.iter().any(|note| note.contains("naga lacks OpGroupNonUniformElect")));
+    let (translation, plan) = (translate(&object, Language::Hlsl), plan(&object));
+    assert!(matches!(&translation, Translation::Unavailable { reason } if reason.contains("naga lacks")));
+    assert!(matches!(&plan, RunPlan::Unavailable { reason } if reason.contains("naga lacks")));
+}
+
+#[test]
 fn no_back_end_panics_on_an_ordinary_shader() {
     for object in shaders("").iter().filter(|object| object.name.ends_with("old.spv")) {
         let languages = [Language::Wgsl, Language::Glsl, Language::Hlsl, Language::Msl];
         let written = languages.map(|language| matches!(translate(object, language), Translation::Written { .. }));
-        assert!(written.contains(&true), "{}", object.name);
+        let has_stand_in = judge(object)[0].notes.iter().any(|note| note.contains("stand-in"));
+        assert_ne!(written.contains(&true), has_stand_in, "{}", object.name);
     }
 }
 

@@ -99,6 +99,23 @@ fn a_rewrite_hides_no_fault() {
 }
 
 #[test]
+fn a_stand_in_hides_no_fault() {
+    let types = "%bool = OpTypeBool\n%subgroup = OpConstant %uint 3";
+    let object = compute("", types, "%chosen = OpGroupNonUniformElect %float %subgroup");
+    assert_eq!(outcome(&object).0, Verdict::Rejected);
+}
+
+#[test]
+fn logic_on_vectors_is_accepted() {
+    let types = "%bool = OpTypeBool\n%pair = OpTypeVector %bool 2\n%none = OpConstantNull %pair";
+    assert_accepted(&compute(
+        "",
+        types,
+        "%both = OpLogicalAnd %pair %none %none\n%any = OpLogicalOr %pair %both %none",
+    ));
+}
+
+#[test]
 fn a_rule_of_webgpu_is_not_a_fault() {
     let (verdict, reason, line) = outcome(&compute("", "%zero = OpConstant %uint 0", "%q = OpUDiv %uint %one %zero"));
     assert_eq!((verdict, line.as_str()), (Verdict::Unsupported, "%q = OpUDiv %uint %one %zero"));

@@ -30,6 +30,7 @@ impl<'a> Draft<'a> {
                 _ => {}
             }
             let is_rewritten = self.rewrite_control(inst, &exits)?
+                || self.replace_lacking(inst)
                 || self.rewrite_handle(inst)?
                 || self.rewrite_image(inst)?
                 || self.rewrite_pointer(inst)?

@@ -58,7 +58,7 @@ impl Draft<'_> {
     }
 
     /// One above those of the module, and of the samplers that are split off.
-    fn spare_binding(&mut self) -> u32 {
+    pub fn spare_binding(&mut self) -> u32 {
         self.spare_bindings += 1;
         self.source.free_binding.saturating_mul(2).saturating_add(self.spare_bindings - 1)
     }

@@ -14,6 +14,13 @@ impl<'a> Draft<'a> {
             Op::Select if self.is_aggregate(ty) && inst.tail(4).iter().all(|&id| self.type_of(id) == ty) => {
                 self.select(ty, inst.word(3), [inst.word(4), inst.word(5)])?
             }
+            // naga has these only for scalars.
+            Op::LogicalAnd if self.op(ty) == Op::TypeVector => {
+                self.select(ty, inst.word(3), [inst.word(4), inst.word(3)])?
+            }
+            Op::LogicalOr if self.op(ty) == Op::TypeVector => {
+                self.select(ty, inst.word(3), [inst.word(3), inst.word(4)])?
+            }
             Op::OuterProduct => self.outer_product(inst)?,
             Op::CompositeConstructReplicateEXT => {
                 let parts = vec![inst.word(3); self.parts(ty)?.len()];

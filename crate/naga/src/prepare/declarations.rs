@@ -5,7 +5,7 @@ use super::draft::{Draft, Numeric};
 use crate::failure::Result;
 use spvld_reflect::{Scalar, ScalarKind, Value};
 use spvld_spv::annotations::Decorated;
-use spvld_spv::spirv::{Decoration, ImageFormat, Op, StorageClass};
+use spvld_spv::spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
 use spvld_spv::{Id, Inst, string_words};
 
 /// Without the signature that glslang appends.
@@ -89,10 +89,9 @@ impl<'a> Draft<'a> {
 
     /// naga takes a variable's storage class from the variable, and minds a pointer type's only for runtime arrays.
     fn real_pointer_type(&mut self, inst: Inst) {
-        let class = if inst.word(2) == StorageClass::Uniform as u32 {
-            StorageClass::StorageBuffer as u32
-        } else {
-            inst.word(2)
+        let class = match StorageClass::from_u32(inst.word(2)) {
+            Some(StorageClass::Uniform | StorageClass::Image) => StorageClass::StorageBuffer as u32,
+            _ => inst.word(2),
         };
         let pointee = self.handle_array_element(inst.word(3)).unwrap_or(inst.word(3));
         self.globals.push(inst.offset, Op::TypePointer, &[inst.word(1), class, pointee]);
@@ -101,7 +100,14 @@ impl<'a> Draft<'a> {
     /// Without the access qualifier, and with a format for every storage image.
     fn image_type(&mut self, inst: Inst) {
         let mut operands = inst.words[1..9].to_vec();
-        if inst.word(7) == 2 && inst.word(8) == ImageFormat::Unknown as u32 {
+        if inst.word(3) == Dim::DimBuffer as u32 {
+            self.stand_in_for("texel buffers");
+            operands[2] = Dim::Dim1D as u32;
+        }
+        if inst.word(3) == Dim::DimSubpassData as u32 {
+            self.stand_in_for("input attachments");
+            (operands[2], operands[6]) = (Dim::Dim2D as u32, 1);
+        } else if inst.word(7) == 2 && inst.word(8) == ImageFormat::Unknown as u32 {
             operands[7] = match Scalar::of(self.module, inst.word(2)).map(|scalar| scalar.kind) {
                 Some(ScalarKind::Signed) => ImageFormat::Rgba32i,
                 Some(ScalarKind::Unsigned) => ImageFormat::Rgba32ui,

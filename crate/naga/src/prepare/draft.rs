@@ -31,6 +31,7 @@ pub(super) struct Draft<'a> {
     pub helpers: Stream,
     pub notes: Vec<String>,
     pub has_aliases: bool,
+    pub lacks: Option<String>,
     pub push_binding: Option<u32>,
 
     pub handles: HashMap<Id, Handle>,
@@ -114,6 +115,7 @@ impl<'a> Draft<'a> {
             helpers: Stream::default(),
             notes: Vec::new(),
             has_aliases: false,
+            lacks: None,
             push_binding: None,
             slots: HashSet::new(),
             spare_bindings: 0,
@@ -146,6 +148,7 @@ impl<'a> Draft<'a> {
             entry: self.entry.0.offset,
             notes: self.notes,
             has_aliases: self.has_aliases,
+            lacks: self.lacks,
             push_binding: self.push_binding,
         }
     }

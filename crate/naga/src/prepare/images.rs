@@ -31,8 +31,6 @@ impl<'a> Draft<'a> {
                 let count = self.query(inst.op(), inst.word(1), self.image(inst.word(3))?, &[]);
                 self.give(inst, count);
             }
-            ImageTexelPointer => return Err(self.unsupported("naga does not read image atomics from SPIR-V")),
-            ImageQueryLod => return Err(self.unsupported("naga cannot query the level of detail")),
             _ => return Ok(false),
         }
         Ok(true)
@@ -80,8 +78,19 @@ impl<'a> Draft<'a> {
             return Err(self.untraced("a sampled image"));
         };
         let known = ImageOperands::BIAS | ImageOperands::LOD | ImageOperands::GRAD | ImageOperands::CONST_OFFSET;
-        let (operands, mut extras) = self.split_operands(inst, known)?;
-        if self.read_nearest(inst, image, &extras).is_some() {
+        let lacking = ImageOperands::OFFSET | ImageOperands::CONST_OFFSETS | ImageOperands::MIN_LOD;
+        let (operands, mut extras) = self.split_operands(inst, known | lacking)?;
+        let image_type = self.module.type_of(inst.word(3)).and_then(|combined| self.module.def(combined.word(2)));
+        let is_line = image_type.is_some_and(|ty| ty.word(3) == Dim::Dim1D as u32);
+        for (kind, _) in
+            extras.extract_if(.., |(kind, _)| lacking.contains(*kind) || is_line && *kind == ImageOperands::BIAS)
+        {
+            self.stand_in_for(&format!("the image operand {} here", EnumId::IMAGE_OPERANDS.name_of(kind.bits())));
+        }
+        if inst.op() != Op::ImageGather && self.numeric(inst.word(1)).is_some_and(Numeric::is_integer) {
+            if self.read_nearest(inst, image, &extras).is_none() {
+                self.give_zeros(inst, &format!("{} on this integer image", inst.name()));
+            }
             return Ok(());
         }
         let picks_level = |(kind, ids): &(ImageOperands, Vec<Id>)| {
@@ -106,7 +115,7 @@ impl<'a> Draft<'a> {
         let axes = [Dim::Dim1D, Dim::Dim2D, Dim::Dim3D].iter().position(|&dim| dim as u32 == ty.word(3))? as u32 + 1;
         let given =
             self.numeric(self.type_of(inst.word(4))).filter(|given| given.lanes >= axes.saturating_add(ty.word(5)))?;
-        (is_plain && self.numeric(inst.word(1))?.is_integer()).then_some(())?;
+        is_plain.then_some(())?;
         self.note("An integer image is read at its nearest texel, repeating, whatever its sampler says.");
         let (int, float) = (Numeric::UINT.with_kind(ScalarKind::Signed), given.with_lanes(axes));
         let argument = |wanted| extras.iter().find(|(kind, _)| *kind == wanted).map(|(_, ids)| ids[0]);
@@ -141,7 +150,9 @@ impl<'a> Draft<'a> {
         };
         let coordinate =
             offset.iter().fold(inst.word(4), |coordinate, (_, ids)| self.add_offset(coordinate, place, ids[0]));
-        if inst.op() == Op::ImageFetch && extras.is_empty() {
+        let is_attachment =
+            self.module.type_of(inst.word(3)).is_some_and(|ty| ty.word(3) == Dim::DimSubpassData as u32);
+        if (inst.op() == Op::ImageFetch || is_attachment) && extras.is_empty() {
             extras.push((ImageOperands::LOD, vec![self.integer(Numeric::UINT.with_kind(ScalarKind::Signed), 0)]));
         }
         // naga looks for a sample index only in the current scope.

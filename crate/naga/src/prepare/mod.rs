@@ -15,6 +15,7 @@ mod literals;
 mod pointers;
 mod relayout;
 mod selection;
+mod stand_ins;
 mod switches;
 mod varyings;
 
@@ -23,6 +24,7 @@ use draft::Draft;
 use selection::Selection;
 use spvld_reflect::Types;
 use spvld_reflect::interface::Modes;
+use spvld_spv::grammar::EnumId;
 use spvld_spv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op};
 use spvld_spv::{EntryPoint, Id, Object, string_words};
 
@@ -56,6 +58,8 @@ pub(crate) struct Prepared {
     pub notes: Vec<String>,
     /// Variables that share a resource in the module do not in the copy.
     pub has_aliases: bool,
+    /// The first thing that has a stand-in, completing "naga lacks".
+    pub lacks: Option<String>,
     /// The binding in set 0 of push constants that became a buffer.
     pub push_binding: Option<u32>,
 }
@@ -120,7 +124,11 @@ impl Draft<'_> {
         self.head.push(entry.0.offset, Op::EntryPoint, &[&[entry.model(), function], &name[..], interface].concat());
         let is_size = |mode: u32| mode == ExecutionMode::LocalSize as u32 || mode == ExecutionMode::LocalSizeId as u32;
         for mode in source.modes.of(entry.function()).iter().filter(|mode| !is_size(mode.word(2))) {
-            self.head.push(mode.offset, Op::ExecutionMode, &[&[function], mode.tail(2)].concat());
+            if stand_ins::has_mode(mode.word(2)) {
+                self.head.push(mode.offset, Op::ExecutionMode, &[&[function], mode.tail(2)].concat());
+            } else {
+                self.stand_in_for(&format!("the execution mode {}", EnumId::EXECUTION_MODE.name_of(mode.word(2))));
+            }
         }
         if let Some([x, y, z]) = source.modes.workgroup_size(entry, &source.types.constants) {
             self.head.push(entry.0.offset, Op::ExecutionMode, &[function, ExecutionMode::LocalSize as u32, x, y, z]);

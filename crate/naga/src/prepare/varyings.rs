@@ -8,6 +8,7 @@ use super::{Role, Target};
 use crate::failure::{Failure, Result};
 use hashbrown::HashSet;
 use spvld_reflect::{IoDecorations, IoPart, ScalarKind};
+use spvld_spv::grammar::EnumId;
 use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass};
 use spvld_spv::{Id, Inst, limits};
 
@@ -79,7 +80,7 @@ impl<'a> Draft<'a> {
             self.origin = variable.offset;
             self.varyings.has_position |= parts.iter().any(|part| is(part.io, BuiltIn::Position));
             let is_packed = |part: &IoPart| part.io.location.is_some_and(|at| packed.contains(&(variable.word(3), at)));
-            if variable.words.len() > 4 || parts.iter().any(|part| is_packed(part) || !self.is_plain(part)) {
+            if variable.words.len() > 4 || parts.iter().any(|part| is_packed(part) || !self.is_plain(variable, part)) {
                 self.varyings.private.insert(variable.word(2));
                 parts.iter().try_for_each(|part| self.plan_part(variable, part))?;
             }
@@ -87,10 +88,11 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn is_plain(&self, part: &IoPart) -> bool {
+    fn is_plain(&self, variable: Inst, part: &IoPart) -> bool {
         let kind = self.numeric(self.types.innermost(part.ty)).map(|ty| ty.scalar.kind);
         match part.io.builtin {
             _ if part.member.is_some() || is(part.io, BuiltIn::PointSize) => false,
+            Some(builtin) if self.lacks_builtin(builtin, class_of(variable)) => false,
             Some(_) => kind != Some(ScalarKind::Signed) && !is(part.io, BuiltIn::SampleMask),
             None => part.arrayed.is_some() || !self.is_aggregate(part.ty),
         }
@@ -132,11 +134,15 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// `None` for a member of `gl_PerVertex` that the code leaves alone.
+    /// `None` for a member of `gl_PerVertex` that the code leaves alone, and for one that stays private.
     fn builtin_piece(&mut self, variable: Inst, part: &IoPart, mut path: Vec<u32>) -> Option<Piece> {
         let is_reached = |member: Option<u64>| self.selection.used_members.contains(&(part.variable, member));
         let is_optional = class_of(variable) == StorageClass::Output && !is(part.io, BuiltIn::Position);
         if is_optional && path.first().is_some_and(|&member| !is_reached(Some(member.into())) && !is_reached(None)) {
+            return None;
+        }
+        if let Some(builtin) = part.io.builtin.filter(|&builtin| self.lacks_builtin(builtin, class_of(variable))) {
+            self.stand_in_for(&format!("the built-in {} here", EnumId::BUILT_IN.name_of(builtin)));
             return None;
         }
         if is(part.io, BuiltIn::PointSize) && self.target == Target::WebGpu {
@@ -206,7 +212,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn is_vertex(&self) -> bool {
+    pub fn is_vertex(&self) -> bool {
         self.entry.model() == ExecutionModel::Vertex as u32
     }
 

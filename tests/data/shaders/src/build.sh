@@ -6,7 +6,7 @@ for shader in *.vert *.frag *.comp; do
     oldest=spirv1.0
     debug=-gVS
     case $shader in
-    particles.comp) oldest=spirv1.3 ;;
+    particles.comp | compaction.comp) oldest=spirv1.3 ;;
     lighting.frag) debug=-g ;; # With -gVS, glslang refers to a constant before declaring it.
     esac
     glslang --quiet -V --target-env $oldest "$shader" -o "../$shader.old.spv"

@@ -1,0 +1,101 @@
+//! What ordinary shaders use and naga cannot express. Something of the same type takes its place, so that naga can judge
+//! the rest. Such a copy no longer computes what the module does, and is neither translated nor run.
+
+use super::draft::{Draft, Numeric};
+use super::pointers::Chain;
+use spvld_spv::grammar::EnumId;
+use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode, GlslStd450Op, GroupOperation, Op, StorageClass};
+use spvld_spv::{Inst, stages};
+
+impl Draft<'_> {
+    /// `what` completes "naga lacks".
+    pub fn stand_in_for(&mut self, what: &str) {
+        self.note(format!("naga lacks {what}, and judged the rest around a stand-in."));
+        self.lacks.get_or_insert_with(|| what.into());
+    }
+
+    /// Gives `inst` a result of zeros.
+    pub fn give_zeros(&mut self, inst: Inst, what: &str) {
+        self.stand_in_for(what);
+        let zeros = self.declare(Op::ConstantNull, Some(inst.word(1)), &[]);
+        self.give(inst, zeros);
+    }
+
+    pub fn replace_lacking(&mut self, inst: Inst) -> bool {
+        if inst.op() == Op::ImageTexelPointer {
+            self.texel_pointer(inst);
+        } else if self.lacks_operation(inst) {
+            self.give_zeros(inst, self.module.operation_name(inst));
+        } else if lacks_group_operation(inst) {
+            self.give_zeros(inst, &format!("{} as {}", inst.name(), EnumId::GROUP_OPERATION.name_of(inst.word(4))));
+        } else {
+            return false;
+        }
+        true
+    }
+
+    fn lacks_operation(&self, inst: Inst) -> bool {
+        use {GlslStd450Op::*, Op::*};
+        match inst.op() {
+            ImageQueryLod | IsHelperInvocationEXT | GroupNonUniformElect | GroupNonUniformAllEqual => true,
+            GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract | GroupNonUniformBallotBitCount => true,
+            GroupNonUniformBallotFindLSB | GroupNonUniformBallotFindMSB => true,
+            GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor => true,
+            _ => matches!(self.glsl_op(inst), Some(InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset)),
+        }
+    }
+
+    /// The atomic instruction after it gets a buffer of one scalar to work on.
+    fn texel_pointer(&mut self, inst: Inst) {
+        self.stand_in_for("image atomics");
+        let texel = self.module.def(inst.word(1)).map_or(0, |pointer| pointer.word(3));
+        let block = self.declare(Op::TypeStruct, None, &[texel]);
+        let (root, binding) = (self.new_variable(StorageClass::StorageBuffer, block), self.spare_binding());
+        self.decorate(root, Decoration::DescriptorSet, &[0]);
+        self.decorate(root, Decoration::Binding, &[binding]);
+        let indices = vec![self.integer(Numeric::UINT, 0)];
+        let pointer = self.write_chain(inst.word(1), &Chain { root, indices });
+        self.give(inst, pointer);
+    }
+
+    /// One that the stage does not have either is left for naga to refuse.
+    pub fn lacks_builtin(&self, number: u32, class: StorageClass) -> bool {
+        use BuiltIn::*;
+        let Some(builtin) = BuiltIn::from_u32(number) else { return false };
+        let is_known = match builtin {
+            ClipDistance | CullDistance => class == StorageClass::Output,
+            SubgroupSize | SubgroupLocalInvocationId => !self.is_vertex(),
+            Position | PointSize | VertexIndex | InstanceIndex | BaseVertex | BaseInstance | DrawIndex => true,
+            FragCoord | FragDepth | PointCoord | FrontFacing | PrimitiveId | SampleId | SampleMask => true,
+            ViewIndex | BaryCoordKHR | BaryCoordNoPerspKHR | NumSubgroups | SubgroupId | WorkgroupSize => true,
+            GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId | NumWorkgroups => true,
+            _ => false,
+        };
+        !is_known
+            && stages::of_builtin(builtin)[usize::from(class == StorageClass::Output)].contains(self.entry.model())
+    }
+}
+
+/// naga has every reduction, but scans only sums and products, and has no clusters.
+fn lacks_group_operation(inst: Inst) -> bool {
+    use Op::*;
+    let has_scans = match inst.op() {
+        GroupNonUniformIAdd | GroupNonUniformFAdd | GroupNonUniformIMul | GroupNonUniformFMul => true,
+        GroupNonUniformSMin | GroupNonUniformUMin | GroupNonUniformFMin => false,
+        GroupNonUniformSMax | GroupNonUniformUMax | GroupNonUniformFMax => false,
+        GroupNonUniformBitwiseAnd | GroupNonUniformBitwiseOr | GroupNonUniformBitwiseXor => false,
+        _ => return false,
+    };
+    match GroupOperation::from_u32(inst.word(4)) {
+        Some(GroupOperation::InclusiveScan | GroupOperation::ExclusiveScan) => !has_scans,
+        other => other == Some(GroupOperation::ClusteredReduce),
+    }
+}
+
+pub(super) fn has_mode(number: u32) -> bool {
+    use ExecutionMode::*;
+    matches!(
+        ExecutionMode::from_u32(number),
+        Some(OriginUpperLeft | EarlyFragmentTests | DepthReplacing | DepthUnchanged | DepthGreater | DepthLess)
+    )
+}
