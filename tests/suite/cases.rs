@@ -43,24 +43,14 @@ fn link(linker: Linker, options: Options) -> Outcome {
 }
 
 fn run(folder: &Path, command: &str, expectations: &[String]) -> Result<(), Failed> {
-    let (mut linker, mut options) = (Linker::new(), Options::default());
-    for word in command.split_whitespace().skip(1) {
-        match word
-            .strip_prefix("--")
-            .map(|flag| flag.split_once('=').map_or((flag, None), |(flag, value)| (flag, Some(value))))
-        {
-            Some((flag, value)) => options.set(flag, value)?,
-            None => {
-                let file = ["spvasm", "spv"]
-                    .map(|ending| format!("{word}.{ending}"))
-                    .into_iter()
-                    .find(|file| folder.join(file).exists());
-                let file = file.ok_or(format!("no input {word}"))?;
-                input::read(&file, &read(folder.join(&file))).into_iter().for_each(|object| _ = linker.add(object));
-            }
-        }
+    let (flags, names): (Vec<_>, Vec<_>) = command.split_whitespace().skip(1).partition(|word| word.starts_with("--"));
+    let mut linker = Linker::new();
+    for name in names {
+        let mut files = ["spvasm", "spv"].map(|ending| format!("{name}.{ending}")).into_iter();
+        let file = files.find(|file| folder.join(file).exists()).ok_or(format!("no input {name}"))?;
+        input::read(&file, &read(folder.join(&file))).into_iter().for_each(|object| _ = linker.add(object));
     }
-    let mut outcome = link(linker, options);
+    let mut outcome = link(linker, Options::from_args(flags)?);
     for part in expectations.split(|line| line == "fix") {
         let verdict = outcome.meets(part);
         let shown: Vec<_> = outcome.diagnostics.iter().map(|diagnostic| outcome.render(diagnostic)).collect();

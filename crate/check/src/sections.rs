@@ -22,7 +22,7 @@ pub fn check(c: &Context, report: &mut Report) {
     // Without its OpFunction a whole body is outside, so the first stray stands for the rest.
     if let Some(inst) = c.module.module_level().find(|&inst| !may_stand_outside_functions(c, inst)) {
         report.add(*error!(
-            SECTION_ORDER, inst.offset, "{} stands outside any function", c.name_of(inst);
+            SECTION_ORDER, inst.offset, "{} stands outside any function", c.module.operation_name(inst);
             "move it into a block, between an OpFunction and its OpFunctionEnd"
         ));
     } else if !c.options.is_link_input {
@@ -64,7 +64,11 @@ fn sections_of(module: &Module, inst: Inst) -> std::ops::RangeInclusive<Section>
     let section = module.section_of(inst, false);
     let may_follow = matches!(inst.op(), Op::Line | Op::NoLine | Op::GraphEntryPointARM)
         || module.debug_inst(inst).is_none() && module.set_of(inst).is_some();
-    section..=if may_follow { Section::Functions } else { section }
+    match inst.op() {
+        // LLVM writes these before the decorations that name them.
+        Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => Section::Names..=section,
+        _ => section..=if may_follow { Section::Functions } else { section },
+    }
 }
 
 fn first_function(module: &Module) -> usize {
@@ -134,7 +138,7 @@ fn out_of_place(c: &Context, inst: Inst) -> Checked {
         Section::Annotations => "after the names, before the first type",
         Section::Globals | Section::Functions => "after the decorations, before the first OpFunction",
     };
-    fail!(SECTION_ORDER, inst.offset, "{} is outside its section of the module", c.name_of(inst); "it belongs {place}")
+    fail!(SECTION_ORDER, inst.offset, "{} is outside its section of the module", c.module.operation_name(inst); "it belongs {place}")
 }
 
 fn declarations_come_first(c: &Context) -> Checked {

@@ -44,17 +44,12 @@ impl Context<'_> {
         }
     }
 
-    /// The opcode's name or, for an extended instruction, its own.
-    pub fn name_of(&self, inst: Inst) -> &'static str {
-        self.module.set_of(inst).and_then(|set| set.get(inst.word(4))).map_or(inst.name(), |entry| entry.name)
-    }
-
     /// Word `index` of `inst` names something other than `wanted`.
     #[cold]
     pub fn wrong_kind(&self, inst: Inst, index: usize, wanted: &str) -> Box<Diagnostic> {
         let id = inst.word(index);
         let word = inst.offset + if index < inst.words.len() { index } else { 0 };
-        let (name, role) = (self.name_of(inst), self.role(inst, index));
+        let (name, role) = (self.module.operation_name(inst), self.role(inst, index));
         error!(ID_KIND, word, "{name} needs {wanted} as {role}, but {} is {}", self.label(id), self.kind_of(id))
     }
 
@@ -66,7 +61,7 @@ impl Context<'_> {
             (Op::Function, _) => "a function".into(),
             (Op::Label, _) => "a label".into(),
             _ if def.is_variable() => "a variable".into(),
-            _ if self.module.debug_inst(def).is_some() => format!("a {}", self.name_of(def)),
+            _ if self.module.debug_inst(def).is_some() => format!("a {}", self.module.operation_name(def)),
             (_, Some(ty)) if is_constant(def) => format!("a constant of type {}", self.object.type_name(ty)),
             (_, Some(ty)) => format!("a value of type {}", self.object.type_name(ty)),
             _ => format!("an {}", def.name()),

@@ -8,12 +8,11 @@ use crate::{
 use serde::Serialize;
 use spvld_link::{LinkError, Linker, Options};
 use spvld_reflect::Interface;
-use spvld_spv::{Object, printable};
+use spvld_spv::{Object, printable, wording::listed};
 use std::fmt::{self, Display, Formatter};
 
 /// Of each list, in the text. The JSON has them whole.
 const ROWS_PRINTED: usize = 40;
-const MEMBERS_PRINTED: usize = 6;
 
 /// The layout, IDs, symbols and interface of one module as it is, or of a link.
 #[derive(Serialize)]
@@ -102,11 +101,6 @@ impl Report {
             [row.label.clone(), row.saved.to_string(), self.members(&row.members)]
         })
     }
-}
-
-fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    let more = items.len().saturating_sub(MEMBERS_PRINTED);
-    items.take(MEMBERS_PRINTED).chain((more > 0).then(|| format!("{more} more"))).collect::<Vec<_>>().join(", ")
 }
 
 /// Nothing for an empty list. A heading that starts with `>` aligns its column to the right.

@@ -158,7 +158,7 @@ fn own_difference(pair @ (a, b): Pair, names: Names) -> Option<Box<Difference>> 
 
 fn literal_difference(pair @ (a, b): Pair) -> Option<Box<Difference>> {
     let counts = |noun: &str, skipped: usize| {
-        let count = |node: NodeRef| crate::report::counted(node.inst().words.len() - skipped, noun);
+        let count = |node: NodeRef| spvld_spv::wording::counted(node.inst().words.len() - skipped, noun);
         Some(Difference::new(None, pair, count(a), count(b)))
     };
     match a.inst().op() {

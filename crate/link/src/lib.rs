@@ -6,6 +6,7 @@ pub mod cpp;
 mod debug_info;
 mod emit;
 mod entry_points;
+mod exports;
 mod graph;
 mod header;
 mod intern;

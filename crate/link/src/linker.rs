@@ -1,21 +1,21 @@
 //! The incremental linker, and the link itself from first phase to last.
 
 use crate::emit::{Head, emit};
-use crate::entry_points::Entry;
-use crate::graph::{Classes, Graph, NodeId};
-use crate::header::{Features, Models};
+use crate::exports::{kept_exports, linkage_that_stays};
+use crate::graph::{Classes, Graph};
+use crate::header::Features;
 use crate::linked::Plan;
-use crate::live::{Liveness, Root, Roots};
-use crate::report::{Report, counted};
+use crate::live::Roots;
+use crate::report::Report;
 use crate::steps::{Clock, Steps};
 use crate::symbols::SymbolTable;
-use crate::unit::{Linkage, Unit};
+use crate::unit::Unit;
 use crate::{LinkError, Linked, Loaded, Options, Symbol, codes};
 use crate::{
     debug_info, entry_points, header, intern, live, order, overlaps, parallel, prepare, reach, signatures, stage_rules,
     undefined, variables,
 };
-use hashbrown::HashSet;
+use spvld_spv::wording::counted;
 use spvld_spv::{Diagnostic, Object, Place, Section, limits};
 use std::sync::Arc;
 
@@ -197,43 +197,6 @@ impl<T: Into<Loaded>> FromIterator<T> for Linker {
     fn from_iter<I: IntoIterator<Item = T>>(objects: I) -> Self {
         Self { inputs: objects.into_iter().map(Into::into).collect(), clock: None }
     }
-}
-
-/// The definitions that the result exports. With no entry point, they are all that it has to offer.
-fn kept_exports(table: &SymbolTable, options: &Options, is_runnable: bool, report: &mut Report) -> Vec<(NodeId, Root)> {
-    let mut exports = Vec::new();
-    for name in &options.keep {
-        match table.definition(name) {
-            Some(definition) => exports.push((definition.node, Root::Keep)),
-            None => {
-                report.push(Diagnostic::error(codes::UNMATCHED_OPTION, format!("--keep: no object exports `{name}`")))
-            }
-        }
-    }
-    if options.create_library || !is_runnable {
-        exports
-            .extend(table.chosen().filter(|chosen| chosen.linkage.defines()).map(|chosen| (chosen.node, Root::Export)));
-    }
-    exports
-}
-
-/// Only OpenCL imports its built-ins, and an entry point may not have linkage.
-fn linkage_that_stays(
-    table: &SymbolTable,
-    exports: &[(NodeId, Root)],
-    entries: &[Entry],
-    live: &Liveness,
-    models: Models,
-) -> HashSet<NodeId> {
-    let open = table.chosen().filter(|chosen| chosen.linkage == Linkage::Import);
-    let built_ins =
-        table.mentions.iter().copied().filter(|mention| mention.linkage == Linkage::BuiltIn && models.is_kernel());
-    let nodes = open.chain(built_ins).map(|mention| mention.node).chain(exports.iter().map(|export| export.0));
-    let mut symbols: HashSet<_> = nodes.filter(|&node| live.is_live(node)).collect();
-    for entry in entries.iter().filter(|entry| table.linkage_of(entry.function).is_some_and(Linkage::defines)) {
-        symbols.remove(&entry.function);
-    }
-    symbols
 }
 
 fn verify_ids(words: Vec<u32>, report: &mut Report) {

@@ -58,7 +58,7 @@ fn load(object: &Arc<Object>) -> Result<Unit, Vec<Diagnostic>> {
     if !is_fragment {
         let unit =
             if lacks_none.is_some() { tidy(object, &[], lacks_none) } else { digest(object.clone(), vec![], false) };
-        if unit.is_ok() {
+        if unit.is_ok() || undefs().next().is_none() {
             return unit;
         }
     }

@@ -2,13 +2,14 @@
 
 use crate::graph::{Classes, Graph, NodeId, NodeRef};
 use crate::live::Liveness;
-use crate::report::{Report, listed, offer};
+use crate::report::{Report, offer};
 use crate::signatures::Bridge;
 use crate::unit::Kind;
 use crate::{codes, debug_info};
 use hashbrown::HashMap;
 use spvld_spv::limits::{PORTABLE_GLOBAL_VARIABLES, PORTABLE_ID_BOUND};
 use spvld_spv::spirv::Op;
+use spvld_spv::wording::listed;
 use spvld_spv::{Diagnostic, Id};
 
 #[derive(Clone, Copy, Debug)]

@@ -4,10 +4,11 @@ use crate::codes;
 use crate::entry_points::Entry;
 use crate::graph::{Classes, Graph, NodeId, NodeRef};
 use crate::header::Models;
-use crate::report::{Report, listed};
+use crate::report::Report;
 use crate::unit::Kind;
 use spvld_spv::limits::{MAX_INTERFACE_VARIABLES, MAX_REACH_STEPS};
 use spvld_spv::spirv::StorageClass;
+use spvld_spv::wording::listed;
 use spvld_spv::{Diagnostic, Version};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -52,16 +52,3 @@ impl Report {
 pub fn offer(diagnostic: Diagnostic, flag: &'static str, purpose: &str) -> Diagnostic {
     diagnostic.fix(format!("{purpose} with --{flag}"), Action::SetFlag { flag, value: None })
 }
-
-/// `1 type`, `2 types`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// The first few of `items`, and how many more there are.
-pub fn listed(items: impl ExactSizeIterator<Item = String>) -> String {
-    const SHOWN: usize = 5;
-    let more = items.len().saturating_sub(SHOWN);
-    let shown = items.take(SHOWN).collect::<Vec<_>>().join(", ");
-    if more == 0 { shown } else { format!("{shown} and {more} more") }
-}

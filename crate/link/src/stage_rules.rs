@@ -82,7 +82,7 @@ fn instruction_misfit(entry: &Entry, abilities: Abilities, function: NodeRef) ->
     let inst = module
         .insts_in(function.words.range())
         .find(|&inst| !abilities.allow(inst.op(), stages::of_instruction(module, inst)))?;
-    let name = module.set_of(inst).and_then(|set| set.get(inst.word(4))).map_or(inst.name(), |extended| extended.name);
+    let name = module.operation_name(inst);
     let what = format!("{name} in {} of {}", function.label(), function.input.name());
     let error = misfit(entry, &what, function.input.place(inst.offset), stages::of_instruction(module, inst));
     Some(match stages::takes_derivatives(inst.op()) {

@@ -3,11 +3,12 @@
 use crate::codes;
 use crate::graph::{Graph, NodeId, NodeRef};
 use crate::live::Liveness;
-use crate::report::{Report, listed, offer};
+use crate::report::{Report, offer};
 use crate::symbols::{Mention, SymbolTable, demangle, users_of};
 use crate::unit::{Kind, Linkage};
 use hashbrown::HashMap;
 use spvld_spv::limits::MAX_DIAGNOSTICS;
+use spvld_spv::wording::listed;
 use spvld_spv::{Diagnostic, Severity, suggest};
 
 /// Each hint searches all exports, and nobody reads more than these.

@@ -15,6 +15,7 @@ use pass::{Pass, Site};
 use spvld_link::Options;
 use spvld_share::Project;
 use spvld_spv::Diagnostic;
+use spvld_spv::wording::counted;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -36,9 +37,7 @@ pub struct Size {
 
 impl std::fmt::Display for Size {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let plural = |count| if count == 1 { "" } else { "s" };
-        let Self { objects, instructions } = *self;
-        write!(f, "{instructions} instruction{} in {objects} object{}", plural(instructions), plural(objects))
+        write!(f, "{} in {}", counted(self.instructions, "instruction"), counted(self.objects, "object"))
     }
 }
 

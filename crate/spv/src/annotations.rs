@@ -145,10 +145,6 @@ impl Module {
         self.decorations(id).find(|found| found.member.is_none() && found.is(kind))
     }
 
-    pub fn member_decoration(&self, id: Id, member: u32, kind: Decoration) -> Option<Decorated<'_>> {
-        self.decorations(id).find(|found| found.member == Some(member) && found.is(kind))
-    }
-
     /// What `OpName` calls `id`, unless that is empty.
     pub fn name(&self, id: Id) -> Option<Cow<'_, str>> {
         self.find_name(id, 0, Op::Name, 2)

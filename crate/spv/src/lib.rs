@@ -26,6 +26,7 @@ mod source;
 pub mod stages;
 pub mod suggest;
 mod target;
+pub mod wording;
 
 pub use diagnostic::{Action, At, Code, Diagnostic, Fix, Label, Place, Severity};
 pub use encode::{header, push_inst, string_words};

@@ -263,6 +263,11 @@ impl Module {
         inst.is_ext_inst().then(|| self.extended_set(inst.word(3))).flatten()
     }
 
+    /// The opcode's name or, for an extended instruction, its own.
+    pub fn operation_name(&self, inst: Inst) -> &'static str {
+        self.set_of(inst).and_then(|set| set.get(inst.word(4))).map_or(inst.name(), |entry| entry.name)
+    }
+
     /// The grammar of `inst`, if it is an instruction of a debug info set.
     #[inline]
     pub fn debug_inst(&self, inst: Inst) -> Option<&'static Entry> {

@@ -91,3 +91,11 @@ fn the_offered_fixes_lead_to_a_valid_module() {
     }
     oracle::assert_valid(asm::assemble("text", &text).module.bytes(), "vulkan1.3");
 }
+
+#[test]
+fn alias_declarations_may_precede_the_decorations() {
+    let text = "OpCapability Shader\nOpCapability Linkage\nOpCapability MemoryAccessAliasingINTEL
+        OpExtension \"SPV_INTEL_memory_access_aliasing\"\nOpMemoryModel Logical GLSL450
+        %domain = OpAliasDomainDeclINTEL\nOpDecorate %one SpecId 0\n%uint = OpTypeInt 32 0\n%one = OpSpecConstant %uint 1";
+    assert_eq!(codes_of(text, &Options::default()), [""; 0]);
+}

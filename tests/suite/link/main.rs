@@ -22,12 +22,7 @@ fn link(objects: impl IntoIterator<Item = Object>, flags: &[&str]) -> Result<Lin
 }
 
 fn options(flags: &[&str]) -> Options {
-    let mut options = Options::default();
-    for flag in flags {
-        let (name, value) = flag.split_once('=').map_or((*flag, None), |(name, value)| (name, Some(value)));
-        options.set(name, value).unwrap();
-    }
-    options
+    Options::from_args(flags.iter().map(|flag| format!("--{flag}"))).unwrap()
 }
 
 /// The result as its file would be read, with no typed names.

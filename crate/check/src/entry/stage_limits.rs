@@ -71,7 +71,8 @@ fn suits_stage(c: &Context, inst: Inst, entry: EntryPoint, modes: &Modes) -> Che
         }
         _ => return Ok(()),
     };
-    let error = error!(WRONG_STAGE, inst.offset, "{} cannot execute {}", title(entry), c.name_of(inst); "{cure}");
+    let error =
+        error!(WRONG_STAGE, inst.offset, "{} cannot execute {}", title(entry), c.module.operation_name(inst); "{cure}");
     Err(error.also(entry.0.offset, "the entry point that reaches it"))
 }
 

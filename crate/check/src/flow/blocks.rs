@@ -60,7 +60,7 @@ pub fn are_well_formed(c: &Context, function: FunctionSpan) -> Checked {
                 if position == Parameters { Variables } else { Phis }
             }
             _ if is_outside => fail!(
-                BLOCK_ORDER, at, "{} stands outside any block", c.name_of(inst);
+                BLOCK_ORDER, at, "{} stands outside any block", c.module.operation_name(inst);
                 "a block starts with OpLabel, and ends at its first branch or return"
             ),
             Variable | UntypedVariableKHR => {

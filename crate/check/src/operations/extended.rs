@@ -72,7 +72,7 @@ pub fn check(c: &Context, inst: Inst) -> Checked {
         "GLSL.std.450" => Glsl::from_u32(inst.word(4)).map_or(Ok(()), |op| glsl_instruction(c, it, op)),
         "OpenCL.std" => {
             let numbers = if inst.word(4) < FIRST_OPENCL_INTEGER_FUNCTION { FLOATS } else { INTS };
-            signature::check(c, it, opencl(c.name_of(inst)).unwrap_or(&[numbers, RESULT, RESULT, RESULT]))
+            signature::check(c, it, opencl(c.module.operation_name(inst)).unwrap_or(&[numbers, RESULT, RESULT, RESULT]))
         }
         "NonSemantic.DebugPrintf" if inst.words.len() > 5 => {
             signature::check_word(c, it, 1, handle(Op::TypeVoid))?;

@@ -44,7 +44,7 @@ impl<'a> Operation<'a> {
     pub fn name(self, c: &Context) -> &'static str {
         match spvld_spv::grammar::opcode(self.op as u16) {
             Some(inner) if self.inst.op() == SpecConstantOp => inner.name,
-            _ => c.name_of(self.inst),
+            _ => c.module.operation_name(self.inst),
         }
     }
 }
@@ -161,7 +161,7 @@ pub fn same_type(c: &Context, inst: Inst, index: usize, wanted: &Ty, because: &s
         OPERAND_TYPE,
         inst.offset + index,
         "in {}, {} is {found_name}, but {because} {wanted_name}",
-        c.name_of(inst),
+        c.module.operation_name(inst),
         c.label(inst.word(index))
     );
     Err(with_conversion(c, *error, found, wanted))
@@ -177,7 +177,7 @@ pub fn result_is(c: &Context, inst: Inst, wanted: &Ty, because: &str) -> Checked
     let (found, name) = c.contrast(found, wanted);
     fail!(
         RESULT_TYPE, inst.offset + 1, "{} is declared {found}, but {because} {name}", c.label(inst.word(2));
-        "write {} as the result type of this {}", c.label(wanted.id), c.name_of(inst)
+        "write {} as the result type of this {}", c.label(wanted.id), c.module.operation_name(inst)
     )
 }
 

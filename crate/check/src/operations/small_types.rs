@@ -58,7 +58,7 @@ pub fn uses(c: &Context, inst: Inst, limited: u16) -> Checked {
     for (index, id) in c.module.uses(inst).filter(|_| c.module.set_of(inst).is_none_or(|set| !set.is_non_semantic())) {
         let ty = c.def(id).result_type().and_then(|ty| c.types.get(ty));
         if let Some((_, capability, name)) = ty.and_then(|ty| limited_in(c, ty).next()) {
-            c.need(&[capability], inst.offset + index, format_args!("{} on {name}", c.name_of(inst)))?;
+            c.need(&[capability], inst.offset + index, format_args!("{} on {name}", c.module.operation_name(inst)))?;
         }
     }
     Ok(())

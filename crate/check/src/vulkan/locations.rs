@@ -125,8 +125,10 @@ fn claim(c: &Context, entry: EntryPoint, variable: Inst, part: &IoPart, slot: Sl
 fn interpolation(c: &Context, entry: EntryPoint, variable: Inst, own: IoDecorations) -> Checked {
     let (id, is_input) = (variable.word(2), storage_of(variable) == Some(StorageClass::Input));
     let Some(ty) = c.types.held_by(variable) else { return Ok(()) };
+    // A task shader's outputs are memory, with a layout, to the mesh shader that reads them.
+    let is_task_memory = entry.model() == spvld_spv::spirv::ExecutionModel::MeshNV as u32;
     ensure!(
-        !(is_input && ty.holds(holds::OFFSET)), EXPLICIT_LAYOUT, variable.offset,
+        !(is_input && ty.holds(holds::OFFSET)) || is_task_memory, EXPLICIT_LAYOUT, variable.offset,
         "the Input {} has members with an Offset", c.label(id);
         "use a copy of the struct without them"
     );

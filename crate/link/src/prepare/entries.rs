@@ -2,11 +2,12 @@
 
 use super::rewrite;
 use crate::options::{NewEntry, Rename, has_workgroups};
-use crate::report::{Report, listed};
+use crate::report::Report;
 use crate::rewrite::Rewriter;
 use crate::unit::{Kind, Linkage, Node, Unit};
 use crate::{Options, codes};
 use spvld_spv::spirv::{ExecutionMode as Mode, ExecutionModel as Stage, Op};
+use spvld_spv::wording::listed;
 use spvld_spv::{Diagnostic, Id, Inst, string_words};
 use std::sync::Arc;
 
