@@ -51,13 +51,18 @@ fn cannot_upgrade(unit: &Unit, version: Version, why: &str) -> Diagnostic {
 }
 
 fn is_outdated(unit: &Unit, inst: Inst, version: Version) -> bool {
-    let is_buffer = |image: Inst| image.word(3) == Dim::DimBuffer as u32;
+    let is_sampled_buffer = |ty: Inst| {
+        let image = unit.module().def(ty.word(2)).filter(|_| ty.op() == Op::TypeSampledImage);
+        image.is_some_and(|image| image.word(3) == Dim::DimBuffer as u32)
+    };
     match inst.op() {
         Op::AtomicCompareExchangeWeak => true,
         _ if version < Version::V1_6 => false,
         Op::LessOrGreater => true,
         Op::BranchConditional => inst.word(2) == inst.word(3),
-        Op::TypeSampledImage => unit.module().def(inst.word(2)).is_some_and(is_buffer),
+        Op::TypeSampledImage => is_sampled_buffer(inst),
+        Op::SampledImage => unit.module().def(inst.word(1)).is_some_and(is_sampled_buffer),
+        Op::Image => unit.module().type_of(inst.word(3)).is_some_and(is_sampled_buffer),
         _ => false,
     }
 }
@@ -74,10 +79,12 @@ fn modernize(unit: &Unit, version: Version, copy: &mut Rewriter) {
             Op::BranchConditional => {
                 copy.refuse(inst, cannot_upgrade(unit, version, "this OpBranchConditional has the same label twice"));
             }
-            _ => copy.refuse(
-                inst,
-                cannot_upgrade(unit, version, "an OpTypeSampledImage of a Buffer image is gone from 1.6"),
-            ),
+            // A texel buffer has no use for a sampler. The type becomes a second copy of its image's, and merges with it.
+            Op::TypeSampledImage => {
+                let image = unit.module().def(inst.word(2)).map_or(&[][..], |image| image.tail(2));
+                copy.add(inst, Op::TypeImage, &[&[inst.word(1)], image].concat());
+            }
+            _ => copy.add(inst, Op::CopyObject, &inst.words[1..4]),
         }
         previous = inst.op();
     }
