@@ -76,6 +76,19 @@ fn tokens_cover_every_word_once_and_lead_back_to_it() {
 }
 
 #[test]
+fn spirv_as_takes_the_first_instruction_of_every_non_semantic_set() {
+    for set in spvld_spv::grammar::EXTENDED_SETS.iter().filter(|set| set.is_non_semantic()) {
+        let (first, version) = (&set.instructions[0], if set.name.ends_with('.') { "100" } else { "" });
+        let (name, number, operands) = (set.name, first.number, " %2".repeat(first.operands.len()));
+        let text = format!(
+            "%1 = OpExtInstImport \"{name}{version}\"\n%2 = OpTypeVoid\n%3 = OpExtInst %2 %1 {number}{operands}"
+        );
+        let shown = dis::disassemble(&asm::assemble("set", text), Default::default());
+        assert!(oracle::assemble(&shown, &[]).is_ok(), "{shown}");
+    }
+}
+
+#[test]
 fn every_output_form_reads_back() {
     let object = read_one(crate::form("expected.spv"));
     for form in Form::ALL {

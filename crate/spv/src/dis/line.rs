@@ -140,8 +140,10 @@ impl Writer<'_> {
 
     /// The reader takes any IDs after a non-semantic instruction; by its name, an assembler wants those of the grammar.
     fn fits(&self, entry: &grammar::Entry) -> bool {
-        if !self.module.set_of(self.inst).is_some_and(|set| set.is_non_semantic()) {
-            return true;
+        let Some(set) = self.module.set_of(self.inst).filter(|set| set.is_non_semantic()) else { return true };
+        // spirv-as has no grammar for this set, and takes only its numbers.
+        if set.name == "NonSemantic.DebugBreak" {
+            return false;
         }
         let given = self.inst.tail(5).len();
         let needed = entry.operands.iter().filter(|operand| operand.quantifier == grammar::Quantifier::One).count();

@@ -93,7 +93,7 @@ pub(super) fn unknown_binary(bytes: &[u8]) -> Object {
         }
         None => not_spirv(
             "this is binary data, but not SPIR-V: it does not start with the word 0x07230203".into(),
-            "pass the compiler's SPIR-V output, as a binary or as assembly",
+            "pass the compiler's SPIR-V output, as a binary or as text in UTF-8, or in UTF-16 with a byte-order mark",
         ),
     }
 }

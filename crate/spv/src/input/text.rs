@@ -15,7 +15,7 @@ pub(super) fn read(bytes: &[u8]) -> Vec<Object> {
     if memchr::memchr(0, decoded.trim_end_matches('\0').as_bytes()).is_some() {
         return vec![foreign::unknown_binary(bytes)];
     }
-    let is_lossy = matches!(decoded, Cow::Owned(_)) && !is_utf16(bytes);
+    let is_lossy = matches!(decoded, Cow::Owned(_)) && !matches!(bytes, [0xfe | 0xff, ..]);
     let shown = Text::from(markup::without_colours(decoded));
     let text = markup::with_plain_spacing(&shown);
     let mut objects = match read_plain(&shown, &text) {
@@ -28,24 +28,17 @@ pub(super) fn read(bytes: &[u8]) -> Vec<Object> {
     objects
 }
 
-fn is_utf16(bytes: &[u8]) -> bool {
-    matches!(
-        bytes,
-        [0xff, 0xfe, ..]
-            | [0xfe, 0xff, ..]
-            | [b'\t'..=b'~', 0, b'\t'..=b'~', 0, ..]
-            | [0, b'\t'..=b'~', 0, b'\t'..=b'~', ..]
-    )
-}
-
-/// The text of a file in UTF-8 or, as PowerShell writes it, UTF-16.
+/// The text of a file in UTF-8 or, after the byte-order mark that PowerShell writes, UTF-16.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    if !is_utf16(bytes) {
-        return std::str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from);
+    let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
+    };
+    match bytes {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        // Validating is several times faster than the lossy conversion, which few files need.
+        _ => str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::from),
     }
-    let unit = if matches!(bytes[0], 0 | 0xfe) { u16::from_be_bytes } else { u16::from_le_bytes };
-    let units: Vec<u16> = bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect();
-    String::from_utf16_lossy(units.strip_prefix(&[0xfeff]).unwrap_or(&units)).into()
 }
 
 /// Bytes that are not UTF-8 do no harm in a comment, but in a string they would change the module.
