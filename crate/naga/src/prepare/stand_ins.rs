@@ -3,6 +3,7 @@
 
 use super::draft::{Draft, Numeric};
 use super::pointers::Chain;
+use spvld_reflect::ScalarKind;
 use spvld_spv::grammar::EnumId;
 use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode, GlslStd450Op, GroupOperation, Op, StorageClass};
 use spvld_spv::{Inst, stages};
@@ -25,7 +26,7 @@ impl Draft<'_> {
         if inst.op() == Op::ImageTexelPointer {
             self.texel_pointer(inst);
         } else if self.lacks_operation(inst) {
-            self.give_zeros(inst, self.module.operation_name(inst));
+            self.give_zeros(inst, &format!("this {}", self.module.operation_name(inst)));
         } else if lacks_group_operation(inst) {
             self.give_zeros(inst, &format!("{} as {}", inst.name(), EnumId::GROUP_OPERATION.name_of(inst.word(4))));
         } else {
@@ -41,6 +42,17 @@ impl Draft<'_> {
             GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract | GroupNonUniformBallotBitCount => true,
             GroupNonUniformBallotFindLSB | GroupNonUniformBallotFindMSB => true,
             GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor => true,
+            GroupNonUniformBroadcast | GroupNonUniformQuadBroadcast if self.op(inst.word(5)) != Constant => true,
+            GroupNonUniformBroadcast
+            | GroupNonUniformBroadcastFirst
+            | GroupNonUniformQuadBroadcast
+            | GroupNonUniformQuadSwap
+            | GroupNonUniformShuffle
+            | GroupNonUniformShuffleXor
+            | GroupNonUniformShuffleUp
+            | GroupNonUniformShuffleDown => {
+                self.numeric(inst.word(1)).is_some_and(|ty| ty.scalar.kind == ScalarKind::Bool)
+            }
             _ => matches!(self.glsl_op(inst), Some(InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset)),
         }
     }
@@ -58,12 +70,18 @@ impl Draft<'_> {
         self.give(inst, pointer);
     }
 
+    fn has_several_dimensions(&self) -> bool {
+        let size = self.source.modes.workgroup_size(self.entry, &self.types.constants);
+        size.is_some_and(|[_, y, z]| y > 1 || z > 1)
+    }
+
     /// One that the stage does not have either is left for naga to refuse.
     pub fn lacks_builtin(&self, number: u32, class: StorageClass) -> bool {
         use BuiltIn::*;
         let Some(builtin) = BuiltIn::from_u32(number) else { return false };
         let is_known = match builtin {
             ClipDistance | CullDistance => class == StorageClass::Output,
+            SubgroupId | SubgroupLocalInvocationId if self.has_several_dimensions() => false,
             SubgroupSize | SubgroupLocalInvocationId => !self.is_vertex(),
             Position | PointSize | VertexIndex | InstanceIndex | BaseVertex | BaseInstance | DrawIndex => true,
             FragCoord | FragDepth | PointCoord | FrontFacing | PrimitiveId | SampleId | SampleMask => true,
