@@ -1,6 +1,7 @@
 //! Rewrites the objects that the options or the link's version change, before the link proper.
 
 mod entries;
+mod open_arrays;
 mod placeholders;
 mod strip;
 mod upgrade;
@@ -22,6 +23,7 @@ pub fn prepare(units: &mut [Arc<Unit>], version: Version, options: &Options, rep
     cut_placeholders(units, options, report);
     entries::rename(units, options, report);
     entries::add(units, options, report);
+    open_arrays::close(units, report);
     workgroups::confine(units, version, options, report);
     upgrade::upgrade(units, version, report);
     if options.strip_debug {

@@ -1,5 +1,6 @@
 //! One object, digested for linking. Nothing here depends on the other objects or on the options.
 
+pub mod arrays;
 mod digest;
 mod identity;
 mod needs;
@@ -134,6 +135,7 @@ pub struct Unit {
     pub workgroup_size: Option<Id>,
     pub has_buffer_block: bool,
     pub has_debug_info: bool,
+    pub has_open_array: bool,
     /// The nodes that are roots.
     pub roots: Vec<u32>,
     /// The opcodes that it uses and that only some stages have.

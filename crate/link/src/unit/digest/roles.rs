@@ -2,7 +2,7 @@
 
 use super::Digester;
 use crate::codes;
-use crate::unit::{Kind, Linkage, Symbol, WEAK_AMD, slot};
+use crate::unit::{Kind, Linkage, Symbol, WEAK_AMD, arrays, slot};
 use spvld_spv::annotations::Decorated;
 use spvld_spv::spirv::{BuiltIn, Decoration, LinkageType, Op, StorageClass};
 use spvld_spv::{Diagnostic, Inst, Section};
@@ -56,6 +56,7 @@ impl Digester<'_> {
             let is_program_scope = inst.word(3) == StorageClass::CrossWorkgroup as u32
                 || inst.word(3) == StorageClass::UniformConstant as u32 && inst.words.len() > 4;
             node.is_root = !is_import && (node.is_root || is_program_scope);
+            self.unit.has_open_array |= arrays::has_open(self.module, inst);
             let slots = slot::slots_of(self.module, inst.word(2), inst.word(3));
             self.unit.slots.extend(slots.into_iter().map(|slot| (index as u32, slot)));
         } else if node.kind == Kind::Function && node.has_body == is_import {
