@@ -139,6 +139,7 @@ pub fn of_opcode(op: Op) -> Stages {
         ReportIntersectionKHR => INTERSECTION,
         IgnoreIntersectionKHR | TerminateRayKHR => const { Stages::of(&[Model::AnyHitKHR]) },
         EmitMeshTasksEXT => const { Stages::of(&[Model::TaskEXT]) },
+        WritePackedPrimitiveIndices4x8NV => const { Stages::of(&[Model::MeshNV]) },
         SetMeshOutputsEXT => const { Stages::of(&[Model::MeshEXT]) },
         _ => Stages::ALL,
     }

@@ -1,6 +1,6 @@
 //! `--rename-entry` and `--entry`.
 
-use super::rewrite;
+use super::{modes, rewrite};
 use crate::options::{NewEntry, Rename, has_workgroups};
 use crate::report::Report;
 use crate::rewrite::Rewriter;
@@ -93,7 +93,7 @@ pub fn add(units: &mut [Arc<Unit>], options: &Options, report: &mut Report) {
                 None => {
                     unit.module().insts().for_each(|inst| _ = copy.keep(inst));
                     let id = if is_shared { wrap(unit, function, copy) } else { function.word(2) };
-                    declare(id, function, entry, copy);
+                    declare(unit, id, function, entry, copy);
                 }
             }
         });
@@ -165,36 +165,15 @@ fn wrap(unit: &Unit, function: Inst, copy: &mut Rewriter) -> Id {
     wrapper
 }
 
-fn declare(id: Id, function: Inst, entry: &NewEntry, copy: &mut Rewriter) {
+fn declare(unit: &Unit, id: Id, function: Inst, entry: &NewEntry, copy: &mut Rewriter) {
     let operands: Vec<_> = [entry.stage as u32, id].into_iter().chain(string_words(entry.symbol.as_bytes())).collect();
     copy.add(function, Op::EntryPoint, &operands);
     let mut add_mode = |mode: Mode, arguments: &[u32]| {
         copy.add(function, Op::ExecutionMode, &[&[id, mode as u32], arguments].concat())
     };
-    required_modes(entry.stage).iter().for_each(|&(mode, arguments)| add_mode(mode, arguments));
+    modes::required(unit, entry.stage).into_iter().for_each(|(mode, operand)| add_mode(mode, operand.as_slice()));
     let needs_size = has_workgroups(entry.stage as u32) && entry.stage != Stage::Kernel;
     if let Some(size) = entry.workgroup_size.or(needs_size.then_some([1; 3])) {
         add_mode(Mode::LocalSize, &size);
-    }
-}
-
-/// The plainest choice of each mode that a stage cannot do without: one triangle in, one out.
-fn required_modes(stage: Stage) -> &'static [(Mode, &'static [u32])] {
-    match stage {
-        Stage::Fragment => &[(Mode::OriginUpperLeft, &[])],
-        Stage::TessellationControl => &[(Mode::OutputVertices, &[3])],
-        Stage::TessellationEvaluation => {
-            &[(Mode::Triangles, &[]), (Mode::SpacingEqual, &[]), (Mode::VertexOrderCcw, &[])]
-        }
-        Stage::Geometry => &[
-            (Mode::Triangles, &[]),
-            (Mode::Invocations, &[1]),
-            (Mode::OutputTriangleStrip, &[]),
-            (Mode::OutputVertices, &[3]),
-        ],
-        Stage::MeshEXT | Stage::MeshNV => {
-            &[(Mode::OutputVertices, &[3]), (Mode::OutputPrimitivesEXT, &[1]), (Mode::OutputTrianglesEXT, &[])]
-        }
-        _ => &[],
     }
 }

@@ -1,6 +1,7 @@
 //! Rewrites the objects that the options or the link's version change, before the link proper.
 
 mod entries;
+mod modes;
 mod open_arrays;
 mod placeholders;
 mod strip;

@@ -2,6 +2,7 @@
 //!
 //! In a library, glslang writes them as runtime arrays, which Vulkan allows only in buffers and for descriptors.
 
+use super::modes::GEOMETRY_INPUTS;
 use super::rewrite;
 use crate::report::Report;
 use crate::rewrite::Rewriter;
@@ -9,7 +10,7 @@ use crate::unit::Unit;
 use crate::unit::arrays::{self, Array};
 use hashbrown::HashMap;
 use spvld_spv::grammar::EnumId;
-use spvld_spv::spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
+use spvld_spv::spirv::{Capability, Decoration, ExecutionModel, Op, StorageClass};
 use spvld_spv::{Id, Inst, Section};
 use std::sync::Arc;
 
@@ -57,14 +58,7 @@ fn is_per_vertex(unit: &Unit, array: &Array) -> bool {
 fn geometry_vertices(unit: &Unit) -> Option<u32> {
     let entry = unit.entry_points().find(|entry| entry.model() == ExecutionModel::Geometry as u32)?;
     let mut modes = unit.directives(Section::ExecutionModes).filter(|mode| mode.word(1) == entry.function());
-    modes.find_map(|mode| match ExecutionMode::from_u32(mode.word(2))? {
-        ExecutionMode::InputPoints => Some(1),
-        ExecutionMode::InputLines => Some(2),
-        ExecutionMode::Triangles => Some(3),
-        ExecutionMode::InputLinesAdjacency => Some(4),
-        ExecutionMode::InputTrianglesAdjacency => Some(6),
-        _ => None,
-    })
+    modes.find_map(|mode| Some(GEOMETRY_INPUTS.iter().find(|input| input.0 as u32 == mode.word(2))?.1))
 }
 
 /// An open array changes in place. A sized one may share its type with others, so its member gets a new one.
