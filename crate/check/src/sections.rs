@@ -64,11 +64,7 @@ fn sections_of(module: &Module, inst: Inst) -> std::ops::RangeInclusive<Section>
     let section = module.section_of(inst, false);
     let may_follow = matches!(inst.op(), Op::Line | Op::NoLine | Op::GraphEntryPointARM)
         || module.debug_inst(inst).is_none() && module.set_of(inst).is_some();
-    match inst.op() {
-        // LLVM writes these before the decorations that name them.
-        Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => Section::Names..=section,
-        _ => section..=if may_follow { Section::Functions } else { section },
-    }
+    section..=if may_follow { Section::Functions } else { section }
 }
 
 fn first_function(module: &Module) -> usize {

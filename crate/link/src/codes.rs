@@ -31,6 +31,9 @@ spvld_spv::codes! {
     "Two objects have different addressing or memory models.",
     "Compile all objects for the same target.";
 
+    SHADER_AMONG_KERNELS = "shader-among-kernels",
+        "One OpenCL object declares the Shader capability, whose rules would then bind the code of the others.",
+        "Compile it without what needs Shader. For a bit instruction, let llvm-spirv use SPV_KHR_bit_instructions.";
     NO_MEMORY_MODEL = "no-memory-model",
     "No object has an OpMemoryModel.",
     "Add one, or name a Vulkan, OpenGL or OpenCL environment with --target-env.";

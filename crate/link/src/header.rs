@@ -72,6 +72,22 @@ pub fn unite_models(graph: &Graph, options: &Options, report: &mut Report) -> Mo
     Models { addressing: AddressingModel::Logical as u32, memory: MemoryModel::GLSL450 as u32 }
 }
 
+/// `Shader` brings rules for a whole module, such as structured control flow, which other kernels need not keep.
+pub fn report_shader_among_kernels(graph: &Graph, report: &mut Report) {
+    let shader = |input: Input| {
+        let mut capabilities = input.unit.directives(Section::Capabilities);
+        Some(input.place(capabilities.find(|inst| inst.word(1) == Capability::Shader as u32)?.offset))
+    };
+    let kernels = || graph.inputs().filter(|input| input.unit.is_kernel());
+    let with = kernels().find_map(|input| Some((input, shader(input)?)));
+    let without = kernels().find(|&input| input.module().contains(Op::Label) && shader(input).is_none());
+    if let Some(((with, place), without)) = with.zip(without) {
+        let message =
+            format!("{} declares Shader, whose rules the code of {} need not keep", with.name(), without.name());
+        report.push(Diagnostic::error(codes::SHADER_AMONG_KERNELS, message).at(place, ""));
+    }
+}
+
 fn no_memory_model(graph: &Graph) -> Diagnostic {
     let has_kernel = graph.inputs().flat_map(|input| input.unit.entry_points()).any(|entry| entry.stage() == "Kernel");
     let env = if has_kernel { "opencl2.2" } else { "vulkan1.3" };

@@ -81,6 +81,9 @@ impl Linker {
         let rewritten = prepare::prepare(&mut units, version, options, &mut report);
         let graph = Graph::new(units);
         let models = header::unite_models(&graph, options, &mut report);
+        if models.is_kernel() {
+            header::report_shader_among_kernels(&graph, &mut report);
+        }
         debug_info::report_faulty(&graph, &mut report);
         steps.done(
             "Prepare",

@@ -23,6 +23,7 @@ pub enum Global {
 pub struct Order {
     pub sets: Vec<NodeId>,
     pub strings: Vec<NodeId>,
+    pub aliases: Vec<NodeId>,
     pub globals: Vec<Global>,
     pub declarations: Vec<NodeId>,
     pub bridges: Vec<Bridge>,
@@ -37,7 +38,7 @@ impl Order {
             Global::Node(node) => Some(node),
             Global::ForwardPointer(_) => None,
         });
-        (self.sets.iter().chain(&self.strings).copied().chain(globals))
+        (self.sets.iter().chain(&self.strings).chain(&self.aliases).copied().chain(globals))
             .chain(self.declarations.iter().copied())
             .chain(self.bridges.iter().map(|bridge| bridge.import))
             .chain(self.definitions.iter().chain(&self.trailer).copied())
@@ -75,6 +76,7 @@ pub fn order(graph: &Graph, classes: &Classes, live: &Liveness, bridges: &[Bridg
         match (node.kind, Bridge::of(bridges, node.id)) {
             (_, Some(bridge)) => order.bridges.push(bridge),
             (Kind::Set, _) => order.sets.push(node.id),
+            (Kind::Alias, _) => order.aliases.push(node.id),
             (Kind::String, _) => order.strings.push(node.id),
             (Kind::Function, _) if node.input.module().contains(Op::GraphARM) && node.inst().op() == Op::GraphARM => {
                 order.trailer.push(node.id)
@@ -120,7 +122,7 @@ impl<'a> Sorter<'a> {
             return;
         }
         let operand = self.graph.node(id);
-        if matches!(operand.kind, Kind::Set | Kind::String | Kind::Function)
+        if matches!(operand.kind, Kind::Set | Kind::String | Kind::Alias | Kind::Function)
             || debug_info::may_refer_forward(user, self.graph.node(original))
         {
             return;

@@ -95,9 +95,9 @@ impl Entry {
             "String" | "Source" | "SourceContinued" | "SourceExtension" => "Sources",
             "Name" | "MemberName" => "Names",
             "ModuleProcessed" => "Processes",
-            _ if self.class == "Annotation" => "Annotations",
+            _ if self.class == "Annotation" || name.starts_with("Alias") => "Annotations",
             "AsmTargetINTEL" | "AsmINTEL" | "GraphConstantARM" => "Globals",
-            _ if ["Type", "Constant", "SpecConstant", "Alias"].iter().any(|start| name.starts_with(start)) => "Globals",
+            _ if ["Type", "Constant", "SpecConstant"].iter().any(|start| name.starts_with(start)) => "Globals",
             _ => "Functions",
         }
     }

@@ -36,12 +36,13 @@ pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Frame, Vec<Origin>) {
         || (write_head(plan, order, head), write_code(plan, order)),
         || annotations::write(plan, order, &head.symbols),
     );
-    let mut processes = Writer::new(plan);
-    write_directives(&mut processes, Section::Processes, None);
+    let mut after_names = Writer::new(plan);
+    write_directives(&mut after_names, Section::Processes, None);
+    order.aliases.iter().for_each(|&node| write_node(&mut after_names, plan.graph.node(node)));
     let names = annotated.iter().map(|part| &part.names);
     let decorations = annotated.iter().map(|part| &part.decorations);
     let sections: Vec<_> =
-        [&start].into_iter().chain(names).chain([&processes]).chain(decorations).chain([&code]).collect();
+        [&start].into_iter().chain(names).chain([&after_names]).chain(decorations).chain([&code]).collect();
     Writer::join(plan, &sections).finish(head.models.addressing != AddressingModel::Logical as u32)
 }
 

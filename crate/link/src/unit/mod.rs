@@ -31,6 +31,8 @@ pub enum Kind {
     /// Any other non-semantic instruction, such as reflection data.
     Note,
     Function,
+    /// A domain, a scope or a list of them for memory aliasing. It stands among the annotations.
+    Alias,
     /// A declaration from an extension that has an identity, such as inline assembly.
     Other,
 }

@@ -120,6 +120,7 @@ impl Digester<'_> {
             // These merge once they turn out to have a SpecId.
             Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse => (Kind::Constant, false),
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => return self.classify_extended(inst),
+            Op::AliasDomainDeclINTEL | Op::AliasScopeDeclINTEL | Op::AliasScopeListDeclINTEL => (Kind::Alias, false),
             Op::DecorationGroup | Op::ConditionalCopyObjectINTEL => (Kind::Other, false),
             _ if inst.is_type() => (Kind::Type, true),
             _ if inst.spec()?.section == Section::Globals || inst.name() == "OpPoisonKHR" => (Kind::Other, false),
