@@ -1,5 +1,6 @@
 //! The `spvld` command. It reads files, calls the other crates, and writes what they return.
 
+mod colours;
 mod commands;
 mod failure;
 mod inputs;

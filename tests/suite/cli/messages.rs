@@ -33,6 +33,15 @@ fn control_characters_stay_text_and_colour_needs_a_terminal() {
 }
 
 #[test]
+fn coloured_disassembly_assembles_as_the_plain_does() {
+    let folder = Folder::new();
+    assert!(!folder.sh("spvld dis main.spv").exits(0).text().contains('\x1b'));
+    assert_has(&folder.sh("CLICOLOR_FORCE=1 spvld dis main.spv").exits(0).text(), &["\x1b[32m\"main\"\x1b[0m"]);
+    let again = folder.sh("CLICOLOR_FORCE=1 spvld dis --raw-id main.spv | spvld as - -o -").exits(0).stdout;
+    assert!(again == folder.sh("spvld dis --raw-id main.spv | spvld as - -o -").exits(0).stdout);
+}
+
+#[test]
 fn control_characters_in_names_stay_text_on_standard_output() {
     let folder = Folder::new();
     let text = folder.sh("spvld dis main.spv").exits(0).text().replace("\"main\"", "\"ma\x1b[2Jin\"");

@@ -90,13 +90,14 @@ pub fn run(args: &Args) -> Outcome {
         for (object, Checked { diagnostics, verdicts }) in objects.iter().zip(&checked) {
             let is_invalid = diagnostics.iter().any(Diagnostic::is_error);
             writeln!(out, "{}: {}", printable(&object.name), if is_invalid { "invalid" } else { "no fault found" })?;
-            for Judgement { stage, entry_point, verdict, .. } in verdicts {
+            for Judgement { stage, entry_point, verdict, notes, .. } in verdicts {
                 writeln!(
                     out,
                     "  naga on {stage} `{}`: {}",
                     printable(entry_point),
                     format!("{verdict:?}").to_lowercase()
                 )?;
+                notes.iter().try_for_each(|note| writeln!(out, "    {}", printable(note)))?;
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use crate::output::{self, Staged};
-use crate::{inputs, progress, render};
+use crate::{colours, inputs, progress, render};
 use spvld_spv::{Diagnostic, Severity, TargetEnv, codes, dis, printable};
 use std::path::PathBuf;
 
@@ -86,7 +86,12 @@ pub fn disassemble(args: &DisArgs) -> Outcome {
             if objects.len() > 1 {
                 writeln!(out, "; {}", printable(&object.name))?;
             }
-            dis::write(object, dis::Options { raw_ids, no_header, no_indent, offsets }, out)?;
+            let options = dis::Options { raw_ids, no_header, no_indent, offsets };
+            if args.output.as_os_str() == "-" && colours::are_wanted_on_stdout() {
+                colours::write(&dis::disassemble(object, options), out)?;
+            } else {
+                dis::write(object, options, out)?;
+            }
         }
         Ok(())
     })?;
