@@ -16,6 +16,9 @@ pub(crate) struct Compiled {
 pub(crate) fn judge(prepared: &Prepared, words_read: &AtomicUsize) -> Result<Vec<String>> {
     let module = read(prepared, words_read)?;
     let mut notes = prepared.notes.clone();
+    if !prepared.lacks.is_empty() {
+        notes.insert(0, format!("naga saw stand-ins for what it cannot express: {}.", prepared.lacks.join(", ")));
+    }
     if let Err(strict) = validate(&module, prepared, ValidationFlags::all(), Capabilities::all()) {
         if strict.blame != Blame::WebGpu {
             return Err(strict);

@@ -58,9 +58,9 @@ impl<'a> Judge<'a> {
 
     fn faithful_copy(&self, entry: EntryPoint<'a>, target: Target) -> Result<Prepared, String> {
         let prepared = self.prepare(entry, target).map_err(|failure| failure.reason)?;
-        match &prepared.lacks {
-            Some(what) => Err(format!("naga lacks {what}")),
-            None => Ok(prepared),
+        match prepared.lacks.is_empty() {
+            true => Ok(prepared),
+            false => Err(format!("naga cannot express {}", prepared.lacks.join(", "))),
         }
     }
 

@@ -37,10 +37,10 @@ fn a_translation_says_what_changed_or_why_there_is_none() {
 #[test]
 fn a_copy_with_a_stand_in_is_neither_translated_nor_run() {
     let object = shader("compaction.comp");
-    assert!(judge(&object)[0].notes.iter().any(|note| note.contains("naga lacks this OpGroupNonUniformElect")));
+    assert!(judge(&object)[0].notes.iter().any(|note| note.contains("OpGroupNonUniformElect")));
     let (translation, plan) = (translate(&object, Language::Hlsl), plan(&object));
-    assert!(matches!(&translation, Translation::Unavailable { reason } if reason.contains("naga lacks")));
-    assert!(matches!(&plan, RunPlan::Unavailable { reason } if reason.contains("naga lacks")));
+    assert!(matches!(&translation, Translation::Unavailable { reason } if reason.contains("cannot express")));
+    assert!(matches!(&plan, RunPlan::Unavailable { reason } if reason.contains("cannot express")));
 }
 
 #[test]

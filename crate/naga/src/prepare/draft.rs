@@ -31,7 +31,7 @@ pub(super) struct Draft<'a> {
     pub helpers: Stream,
     pub notes: Vec<String>,
     pub has_aliases: bool,
-    pub lacks: Option<String>,
+    pub lacks: Vec<String>,
     pub push_binding: Option<u32>,
 
     pub handles: HashMap<Id, Handle>,
@@ -115,7 +115,7 @@ impl<'a> Draft<'a> {
             helpers: Stream::default(),
             notes: Vec::new(),
             has_aliases: false,
-            lacks: None,
+            lacks: Vec::new(),
             push_binding: None,
             slots: HashSet::new(),
             spare_bindings: 0,

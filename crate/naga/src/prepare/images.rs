@@ -85,11 +85,11 @@ impl<'a> Draft<'a> {
         for (kind, _) in
             extras.extract_if(.., |(kind, _)| lacking.contains(*kind) || is_line && *kind == ImageOperands::BIAS)
         {
-            self.stand_in_for(&format!("the image operand {} here", EnumId::IMAGE_OPERANDS.name_of(kind.bits())));
+            self.stand_in_for(&format!("the image operand {}", EnumId::IMAGE_OPERANDS.name_of(kind.bits())));
         }
         if inst.op() != Op::ImageGather && self.numeric(inst.word(1)).is_some_and(Numeric::is_integer) {
             if self.read_nearest(inst, image, &extras).is_none() {
-                self.give_zeros(inst, &format!("{} on this integer image", inst.name()));
+                self.give_zeros(inst, &format!("{} on an integer image", inst.name()));
             }
             return Ok(());
         }

@@ -58,8 +58,8 @@ pub(crate) struct Prepared {
     pub notes: Vec<String>,
     /// Variables that share a resource in the module do not in the copy.
     pub has_aliases: bool,
-    /// The first thing that has a stand-in, completing "naga lacks".
-    pub lacks: Option<String>,
+    /// What has a stand-in.
+    pub lacks: Vec<String>,
     /// The binding in set 0 of push constants that became a buffer.
     pub push_binding: Option<u32>,
 }

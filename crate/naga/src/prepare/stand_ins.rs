@@ -9,10 +9,10 @@ use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode, GlslStd450Op, GroupOp
 use spvld_spv::{Inst, stages};
 
 impl Draft<'_> {
-    /// `what` completes "naga lacks".
     pub fn stand_in_for(&mut self, what: &str) {
-        self.note(format!("naga lacks {what}, and judged the rest around a stand-in."));
-        self.lacks.get_or_insert_with(|| what.into());
+        if !self.lacks.iter().any(|known| known == what) {
+            self.lacks.push(what.into());
+        }
     }
 
     /// Gives `inst` a result of zeros.
@@ -26,7 +26,7 @@ impl Draft<'_> {
         if inst.op() == Op::ImageTexelPointer {
             self.texel_pointer(inst);
         } else if self.lacks_operation(inst) {
-            self.give_zeros(inst, &format!("this {}", self.module.operation_name(inst)));
+            self.give_zeros(inst, self.module.operation_name(inst));
         } else if lacks_group_operation(inst) {
             self.give_zeros(inst, &format!("{} as {}", inst.name(), EnumId::GROUP_OPERATION.name_of(inst.word(4))));
         } else {

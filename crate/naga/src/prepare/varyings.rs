@@ -142,7 +142,7 @@ impl<'a> Draft<'a> {
             return None;
         }
         if let Some(builtin) = part.io.builtin.filter(|&builtin| self.lacks_builtin(builtin, class_of(variable))) {
-            self.stand_in_for(&format!("the built-in {} here", EnumId::BUILT_IN.name_of(builtin)));
+            self.stand_in_for(&format!("the built-in {}", EnumId::BUILT_IN.name_of(builtin)));
             return None;
         }
         if is(part.io, BuiltIn::PointSize) && self.target == Target::WebGpu {
