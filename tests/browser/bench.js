@@ -96,14 +96,25 @@ function filesOf(folder, shape) {
     .map((name) => join(folder, shape, name));
 }
 
+/** Reloads, and gives the time until the draft's result is on screen. */
+async function reopen(page) {
+  await page.waitForFunction(() => dispatchEvent(new Event("beforeunload", { cancelable: true })));
+  await page.addInitScript(() => (window.pickedAt = 0));
+  await page.reload({ waitUntil: "commit" });
+  const shown = () => document.querySelector("[data-link=ok]") && performance.now();
+  return (await page.waitForFunction(shown)).jsonValue();
+}
+
 async function measureWorkload(folder, shape, withPeer) {
   const files = filesOf(folder, shape);
-  const [times, longest] = [[], []];
+  const [times, reopened, longest] = [[], [], []];
   for (let run = 0; run < RUNS; run++) {
     const page = await freshPage();
 
     times.push(await timed(page, "change", () => page.setInputFiles("input[type=file]", files)));
     await explore(page);
+    longest.push(await page.evaluate(() => window.longestTask));
+    reopened.push(await reopen(page));
     longest.push(await page.evaluate(() => window.longestTask));
     await page.close();
   }
@@ -116,6 +127,7 @@ async function measureWorkload(folder, shape, withPeer) {
     megabytes,
     ms(median(times)),
     peer ? `${ms(peer)}: ${(median(times) / peer).toFixed(2)}` : "",
+    ms(median(reopened)),
     task ? ms(task) : "under 50 ms",
   );
 }
@@ -183,9 +195,10 @@ row(
   "MB",
   "Picked to on screen",
   "Native spirv-link: share of it (goal 0.25)",
+  "Reload to on screen",
   "Longest main-thread task (goal 100 ms)",
 );
-row(...Array(6).fill("---"));
+row(...Array(7).fill("---"));
 for (const [index, folder] of process.argv.slice(2).entries()) {
   for (const shape of SHAPES.filter((name) => existsSync(join(folder, name))))
     await measureWorkload(folder, shape, index === 0 && shape === "libraries");
