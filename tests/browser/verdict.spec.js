@@ -59,6 +59,20 @@ test("the inputs are checked when the link fails, and by the chosen environment'
   await expect(stage(app, "Inputs")).toContainText("1 object already invalid");
 });
 
+test("a block that is packed by scalar rules is valid once the device is said to have them", async ({ app }) => {
+  const text = `OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450
+    OpDecorate %Points Block\nOpMemberDecorate %Points 0 Offset 0\nOpMemberDecorate %Points 1 Offset 12
+    OpDecorate %points DescriptorSet 0\nOpDecorate %points Binding 0
+    %float = OpTypeFloat 32\n%vec3 = OpTypeVector %float 3\n%Points = OpTypeStruct %vec3 %vec3
+    %pointer = OpTypePointer Uniform %Points\n%points = OpVariable %pointer Uniform`;
+  await app.pick([file("packed.spvasm", text)]);
+  await app.show("Verdict");
+  await app.view.getByRole("combobox").selectOption("vulkan1.3");
+  await expect(stage(app, "Inputs").locator("[data-code=explicit-layout]")).toBeVisible();
+  await app.view.getByLabel("Scalar block layout").check();
+  await expect(stage(app, "Inputs")).toContainText("No fault found");
+});
+
 test("unsupported is shown as neither valid nor invalid", async ({ app, page }) => {
   await app.pick(["kernel", "list"].map((name) => data(`objects/ocl-c/${name}.spv`)));
   await expect(badge(page)).toContainText("unsupported");

@@ -1,6 +1,7 @@
 //! The structural checks on each input and on their link, told apart.
 
 use serde::Serialize;
+use spvld_check::BlockLayout;
 use spvld_inspect::{EntryName, Excerpt, Inspection, Problem};
 use spvld_spv::{At, Diagnostic, Object};
 use std::collections::{HashMap, HashSet};
@@ -51,9 +52,10 @@ impl InputCache {
 }
 
 /// Also gives all that was found in the linked module, with places in it.
-pub fn run(inspection: &Inspection, cache: &mut InputCache) -> (Checks, Vec<Diagnostic>) {
+pub fn run(inspection: &Inspection, block_layout: BlockLayout, cache: &mut InputCache) -> (Checks, Vec<Diagnostic>) {
     let output = inspection.object(None);
-    let options = spvld_check::Options { target_env: inspection.options().target_env, ..Default::default() };
+    let options =
+        spvld_check::Options { target_env: inspection.options().target_env, block_layout, ..Default::default() };
     let open_version = output.map(|output| output.module.version());
     let inputs = (0..inspection.linked_count()).filter_map(|index| inspection.object(Some(index)));
     let of_inputs = cache.check(inputs, spvld_check::Options { is_link_input: true, open_version, ..options });

@@ -6,6 +6,7 @@ mod shrink;
 
 use checks::{Checks, InputCache};
 use serde::Serialize;
+use spvld_check::BlockLayout;
 use spvld_inspect::{Bench, EntryView, Problem};
 use spvld_lesson::Goal;
 use spvld_naga::{Judge, Judgement, Language, RunPlan, Translation};
@@ -58,9 +59,10 @@ impl Checker {
     }
 
     /// Links the files, and checks each of them and the result. Every other file is forgotten.
-    pub fn check(&mut self, handles: &[u32], flags: Vec<String>) -> Result<Ts<Checks>> {
+    pub fn check(&mut self, handles: &[u32], flags: Vec<String>, has_scalar_layout: bool) -> Result<Ts<Checks>> {
         self.bench.link(handles, handles.len(), &flags);
-        let (checks, found) = checks::run(self.bench.current(), &mut self.inputs);
+        let layout = if has_scalar_layout { BlockLayout::Scalar } else { BlockLayout::Standard };
+        let (checks, found) = checks::run(self.bench.current(), layout, &mut self.inputs);
         self.found = found;
         Ok(checks.into_ts()?)
     }

@@ -9,6 +9,7 @@ import type { Service } from "./worker";
 export interface Subject {
   inputs: Input[];
   flags: string[];
+  hasScalarLayout: boolean;
 }
 
 /** For loading, linking and checking: far more than the largest input needs. */
@@ -56,7 +57,11 @@ async function lineFor(subject: Subject): Promise<[Line, Checks]> {
     );
     fresh.forEach((input, index) => current.held.set(input, loaded[index]!));
     const handles = subject.inputs.map((input) => current.held.get(input)!);
-    const checks = await within(CHECK_SECONDS, current, current.service.check(handles, subject.flags));
+    const checks = await within(
+      CHECK_SECONDS,
+      current,
+      current.service.check(handles, subject.flags, subject.hasScalarLayout),
+    );
     // The worker has now forgotten every other input.
     current.held = new WeakMap(subject.inputs.map((input, index) => [input, handles[index]!]));
     current.checked = { subject, checks };

@@ -4,6 +4,7 @@ import type { Remote } from "comlink";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Checks, EntryName, Placed } from "#check";
 import { summary } from "../engine/client";
+import { preference } from "../state/preferences";
 import { laterProblems } from "../state/problems";
 import { flags } from "../state/workspace";
 import { ask, check, type Subject } from "./line";
@@ -21,9 +22,18 @@ const BATCH = 32;
 /** Each crash costs a new worker and a new link. */
 const MAX_CRASHES = 3;
 
+/** A feature of the visitor's device, so it is kept apart from the link's options. */
+export const hasScalarLayout = preference("scalar-layout", false);
+
 const subject = computed<Subject | undefined>(() => {
   const result = summary.value;
-  return result && { inputs: [...new Set(result.sources.slice(0, result.linked))], flags: flags.peek() };
+  return (
+    result && {
+      inputs: [...new Set(result.sources.slice(0, result.linked))],
+      flags: flags.peek(),
+      hasScalarLayout: hasScalarLayout.value,
+    }
+  );
 });
 
 /** The latest, which may be about the link before the one on screen. */

@@ -19,8 +19,8 @@ const service = {
     return Promise.all(inputs.map(async ({ name, content }) => checker.load(name, await bytesOf(content))));
   },
 
-  check: async (handles: number[], flags: string[]): Promise<Checks> =>
-    (await ready).check(Uint32Array.from(handles), flags),
+  check: async (handles: number[], flags: string[], hasScalarLayout: boolean): Promise<Checks> =>
+    (await ready).check(Uint32Array.from(handles), flags, hasScalarLayout),
   entryView: async (entryPoint: number, limit: number) => (await ready).entry_view(entryPoint, limit),
   judge: async (start: number, count: number) => (await ready).judge(start, count),
   translate: async (entryPoint: number, language: Language) => (await ready).translate(entryPoint, language),

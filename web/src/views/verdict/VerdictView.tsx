@@ -4,7 +4,7 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { EntryName, Excerpt, Placed, Problem } from "#check";
 import { useQuery } from "../../engine/client";
-import { breakdown, isChecking, verdicts, type Verdicts } from "../../judge/verdicts";
+import { breakdown, hasScalarLayout, isChecking, verdicts, type Verdicts } from "../../judge/verdicts";
 import { ShrinkButton } from "../../share/Shrink";
 import { goToSource } from "../../state/selection";
 import { flags, setFlags } from "../../state/workspace";
@@ -67,18 +67,30 @@ function Rules(): JSX.Element {
   const others = flags.value.filter((flag) => !flag.startsWith(TARGET));
   const chosen = flags.value.findLast((flag) => flag.startsWith(TARGET))?.slice(TARGET.length) ?? "";
   return (
-    <label class="toolbar">
-      <span class="muted">Check by the rules of</span>
-      <select
-        value={chosen}
-        onChange={({ currentTarget: { value } }) => setFlags(value ? [...others, TARGET + value] : others)}
-      >
-        <option value="">SPIR-V alone</option>
-        {choices.map((name) => (
-          <option key={name}>{name}</option>
-        ))}
-      </select>
-    </label>
+    <div class="toolbar rules">
+      <label>
+        <span class="muted">Check by the rules of</span>
+        <select
+          value={chosen}
+          onChange={({ currentTarget: { value } }) => setFlags(value ? [...others, TARGET + value] : others)}
+        >
+          <option value="">SPIR-V alone</option>
+          {choices.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </label>
+      {chosen && (
+        <label title="As on a device with Vulkan's scalarBlockLayout">
+          <input
+            type="checkbox"
+            checked={hasScalarLayout.value}
+            onChange={() => (hasScalarLayout.value = !hasScalarLayout.value)}
+          />
+          Scalar block layout
+        </label>
+      )}
+    </div>
   );
 }
 
