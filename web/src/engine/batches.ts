@@ -1,7 +1,7 @@
 /** Each Blob in a message costs the main thread about 0.1 ms, so thousands must not cross in one task. */
 export const BLOBS_PER_MESSAGE = 128;
 
-/** Sends `items` to a worker a few at a time, and joins the answers. `start` is the index of the first of `some`. */
+/** Hands `items` to `send` a few at a time, and joins the answers. `start` is the index of the first of `some`. */
 export async function inBatches<T, R>(items: T[], send: (some: T[], start: number) => Promise<R[]>): Promise<R[]> {
   const answers: R[][] = [];
   for (let start = 0; start < items.length; start += BLOBS_PER_MESSAGE)

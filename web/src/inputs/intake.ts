@@ -1,6 +1,7 @@
 /** The ways in: picked, dropped and pasted files, and new text. What a file holds is for Rust to say. */
 import { signal } from "@preact/signals";
 import type { Opened } from "#core";
+import { inBatches } from "../engine/batches";
 import { session, summary } from "../engine/client";
 import { openFiles } from "../engine/link";
 import type { Named } from "../engine/worker";
@@ -69,16 +70,22 @@ function addFolder(parts: Opened[], paths: string[]): Input[] {
   return addFiles(parts);
 }
 
-/** Named by their paths, so that two `main.spv` stay apart. Hidden files are left out. */
-async function filesUnder(entries: FileSystemEntry[]): Promise<Named[]> {
+/** Named by their paths, so that two `main.spv` stay apart. */
+async function filesUnder(roots: FileSystemEntry[]): Promise<Named[]> {
+  const read = (entry: FileSystemFileEntry): Promise<Named> =>
+    new Promise((resolve, reject) => entry.file((file) => resolve([entry.fullPath.slice(1), file]), reject));
+  return inBatches(await leavesOf(roots), (some) => Promise.all(some.map(read)));
+}
+
+/** In the order of their names. Hidden ones are left out. */
+async function leavesOf(entries: FileSystemEntry[]): Promise<FileSystemFileEntry[]> {
+  const { compare } = new Intl.Collator("en", { numeric: true });
   const shown = entries.filter(({ name }) => !name.startsWith("."));
   const nested = shown
-    .toSorted((a, b) => a.name.localeCompare(b.name, "en", { numeric: true }))
-    .map(async (entry): Promise<Named[]> => {
-      if (entry.isDirectory) return filesUnder(await childrenOf(entry as FileSystemDirectoryEntry));
-      const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
-      return [[entry.fullPath.slice(1), file]];
-    });
+    .toSorted((a, b) => compare(a.name, b.name))
+    .map((entry) =>
+      entry.isDirectory ? childrenOf(entry as FileSystemDirectoryEntry).then(leavesOf) : (entry as FileSystemFileEntry),
+    );
   return (await Promise.all(nested)).flat();
 }
 
