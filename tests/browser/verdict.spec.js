@@ -99,7 +99,7 @@ test("a hang in naga ends at the time limit", async ({ app, page, site }) => {
   await app.open(site.url);
   await app.pick([file("two.spvasm", twoShaders(""))]);
   await app.show("Verdict");
-  await expect(app.view.locator("[data-naga=unsupported]")).toHaveText(/first.*did not finish in 4 s/);
+  await expect(app.view.locator("[data-naga=unsupported]")).toHaveText(/first.*did not finish in 3 s/);
   await expect(app.view.locator("[data-naga=accepted]")).toContainText("second");
 });
 

@@ -4,7 +4,7 @@
 usage: growth.py SPVLD [--size N] [--only COMMANDS] [--write DIR] [SHAPE...]
 
 Each cell is CPU seconds and peak memory at size N, and how many times longer that took than a tenth of it.
-Peak memory never reads below this script's own. The `wasm` command needs `cargo xtask wasm` first.
+Peak memory never reads below this script's own. The `wasm` commands need `cargo xtask wasm` first.
 Exits 1 after a crash, or past 5 s, 2 GB or 25 times. With --write it only writes the inputs of size N.
 """
 
@@ -363,6 +363,12 @@ def wide_switch(n):
 
 
 @shape
+def open_arrays(n):
+    types = each(n // 2, "%t{i} = OpTypeRuntimeArray %uint\n%p{i} = OpTypePointer Private %t{i}\n%v{i} = OpVariable %p{i} Private")
+    return body(each(n // 2, "%x{i} = OpAccessChain %private %v{i} %one"), types)
+
+
+@shape
 def many_modules(n):
     return [each(n // 10, "Module {i}:\n```\n" + module().replace('"main"', '"e{i}"') + "```")]
 
@@ -386,7 +392,9 @@ def commands(spvld, files, out):
     yield "json", [spvld, "inspect", "--json", *files]
     yield "dis", [spvld, "dis", files[0]]
     yield "share", [spvld, "share", *files]
+    yield "shrink", [spvld, "shrink", "--time-limit", "1", *files, "--force", "-d", out.with_name("small")]
     yield "wasm", ["node", Path(__file__).with_name("session.mjs"), *files]
+    yield "wasm-check", ["node", Path(__file__).with_name("checker.mjs"), *files]
 
 
 def write(folder, name, size):
@@ -420,8 +428,8 @@ def run_shape(spvld, name, size, only):
     cells, is_sound = [], True
     for label, (status, seconds, megabytes) in runs[1].items():
         growth = seconds / max(runs[0][label][1], 0.02)
-        # naga's own work may grow faster; its time limit bounds it.
-        is_steep = growth > GROWTH and label != "naga"
+        # These may grow faster; their time limits bound them.
+        is_steep = growth > GROWTH and label not in ("naga", "shrink")
         is_bad = status not in (0, 1) or seconds > SECONDS or megabytes > MEGABYTES or is_steep
         is_sound &= not is_bad
         cells.append(f"{label}={status} {seconds:.1f}s {megabytes}M x{growth:.0f}{' !!' if is_bad else ''}")

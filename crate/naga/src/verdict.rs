@@ -56,10 +56,11 @@ pub struct Judge<'a> {
 ///
 /// Once the time limit has passed, the remaining entry points are unsupported.
 pub fn judge_all(object: &Object, found: &[Diagnostic]) -> Vec<Judgement> {
-    let (judge, start) = (Judge::new(object, found), Instant::now());
+    // WebAssembly has no clock, so there the host keeps the time.
+    let (judge, start) = (Judge::new(object, found), (!cfg!(target_family = "wasm")).then(Instant::now));
     let mut diagnosed = HashMap::new();
     let judge_in_time = |entry| {
-        let mut judgement = match TIME_LIMIT.checked_sub(start.elapsed()) {
+        let mut judgement = match TIME_LIMIT.checked_sub(start.map_or(Duration::ZERO, |start| start.elapsed())) {
             Some(left) => judge.judge_within(entry, left),
             None => Judgement::not_tried(entry),
         };

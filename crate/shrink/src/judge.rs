@@ -142,12 +142,8 @@ fn examine_result(result: &Object, options: &Options, depth: Depth) -> Vec<Diagn
         found.extend(spvld_reflect::interface(result).diagnostics());
     }
     if depth >= Depth::Naga {
-        found.extend(ask_naga(result, &found));
+        let judgements = spvld_naga::judge_all(result, &found);
+        found.extend(judgements.into_iter().filter_map(|judgement| judgement.diagnostic));
     }
     found
-}
-
-fn ask_naga(result: &Object, found: &[Diagnostic]) -> Vec<Diagnostic> {
-    let naga = spvld_naga::Judge::new(result, found);
-    result.module.entry_points().filter_map(|entry| naga.judge(entry).diagnostic).collect()
 }

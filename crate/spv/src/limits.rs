@@ -37,7 +37,7 @@ pub const MAX_NAGA_NESTING: usize = 1_023;
 pub const MAX_NAGA_EXPRESSIONS: usize = 8_000_000;
 
 /// The time that naga gets for one module.
-pub const NAGA_SECONDS: u64 = 4;
+pub const NAGA_SECONDS: u64 = 3;
 
 /// The size of one buffer that the page's Run view supplies.
 pub const MAX_RUN_BUFFER_BYTES: u32 = 1 << 20;

@@ -5,6 +5,9 @@ use super::{Kind, Slot, Unit, block_of};
 use spvld_spv::spirv::{Decoration, Op, StorageClass};
 use spvld_spv::{Id, Inst, Module};
 
+/// More than SPIR-V has built-in arrays. Each access to a block visits them all.
+const MOST_IN_A_BLOCK: usize = 16;
+
 /// An array that is a variable's whole type, or a built-in member of its block.
 #[derive(Clone, Copy)]
 pub struct Array {
@@ -69,7 +72,7 @@ fn arrays_in(module: &Module, variable: Inst) -> Vec<Array> {
             ..array
         })
     });
-    whole.into_iter().chain(members).collect()
+    whole.into_iter().chain(members.take(MOST_IN_A_BLOCK)).collect()
 }
 
 fn with_reach(module: &Module, mut arrays: Vec<Array>) -> Vec<Array> {
