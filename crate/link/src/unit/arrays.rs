@@ -5,10 +5,10 @@ use super::{Kind, Slot, Unit, block_of};
 use spvld_spv::spirv::{Decoration, Op, StorageClass};
 use spvld_spv::{Id, Inst, Module};
 
-/// More than SPIR-V has built-in arrays. Each access to a block visits them all.
-const MOST_IN_A_BLOCK: usize = 16;
+/// More than devices have locations for. Each access to a block visits all of its arrays.
+const MOST_IN_A_BLOCK: usize = 64;
 
-/// An array that is a variable's whole type, or a built-in member of its block.
+/// An array that is a variable's whole type, or a member of an input or output block.
 #[derive(Clone, Copy)]
 pub struct Array {
     pub ty: Id,
@@ -61,16 +61,17 @@ fn arrays_in(module: &Module, variable: Inst) -> Vec<Array> {
     };
     let (pointee, block) = (module.def(variable.word(1)).map_or(0, |pointer| pointer.word(3)), block_of(module, id));
     let whole = array(pointee).map(|array| Array { slot: slots_of(module, id, class).first().copied(), ..array });
-    let decorations = module.decorations(block).take_while(|_| class == Input as u32 || class == Output as u32);
-    let members = decorations.filter(|found| found.is(Decoration::BuiltIn)).filter_map(|found| {
-        let (index, slot) = (found.member?, Slot::BuiltIn { class, built_in: found.value() });
-        let array = array(*module.def(block)?.tail(2).get(index as usize)?)?;
-        Some(Array {
-            member: Some((block, index)),
-            depth: 1 + usize::from(block != pointee),
-            slot: Some(slot),
-            ..array
-        })
+    let is_varying = class == Input as u32 || class == Output as u32;
+    let members = module
+        .def(block)
+        .filter(|block| is_varying && block.op() == Op::TypeStruct)
+        .map_or(&[][..], |block| block.tail(2));
+    let members = (0..).zip(members).filter_map(|(index, &ty)| {
+        let (array, depth) = (array(ty)?, 1 + usize::from(block != pointee));
+        let built_in =
+            module.decorations(block).find(|found| found.member == Some(index) && found.is(Decoration::BuiltIn));
+        let slot = built_in.map(|found| Slot::BuiltIn { class, built_in: found.value() });
+        Some(Array { member: Some((block, index)), depth, slot, ..array })
     });
     whole.into_iter().chain(members.take(MOST_IN_A_BLOCK)).collect()
 }

@@ -1,8 +1,10 @@
 #version 450
 
+layout(location = 0) out Trail { float ages[]; };
+
 float history[];
 
 void place(vec4 at) {
-    history[4] = at.w;
+    history[4] = ages[1] = at.w;
     gl_Position = at;
 }
