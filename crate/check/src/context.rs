@@ -130,6 +130,11 @@ impl<'a> Context<'a> {
         Err(requirements::missing_capability(self, &any_of, &subject.to_string(), word))
     }
 
+    /// An array that GLSL left open in an input, and that the link gives a length.
+    pub fn link_sizes(&self, ty: &Ty) -> bool {
+        self.options.is_link_input && ty.op == Op::TypeRuntimeArray && !ty.has_stride
+    }
+
     pub fn addressing(&self) -> Option<AddressingModel> {
         AddressingModel::from_u32(self.features.memory_model?.word(1))
     }

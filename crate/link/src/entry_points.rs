@@ -45,11 +45,6 @@ impl Entry<'_> {
         let added = self.variables[self.listed..].iter().flat_map(|&variable| graph.node(variable).slots());
         added.filter_map(mode_for).filter(|&mode| !is_declared(mode)).collect()
     }
-
-    /// Such as `Fragment entry point "main"`.
-    pub fn title(&self) -> String {
-        format!("{} entry point \"{}\"", self.declared.stage(), self.declared.name())
-    }
 }
 
 pub fn collect<'a>(graph: &'a Graph, classes: &Classes, report: &mut Report) -> Vec<Entry<'a>> {
@@ -80,7 +75,7 @@ fn clash(graph: &Graph, entry: &Entry, first: &Entry) -> Diagnostic {
         Diagnostic::error(codes::DUPLICATE_ENTRY_POINT, message).at(entry.place(), "").at(first.place(), "first here")
     };
     if index == first.input.index {
-        return error(format!("{file} has the {} twice", entry.title()));
+        return error(format!("{file} has {} twice", entry.declared.title()));
     }
     let old = entry.declared.name().into_owned();
     let is_ambiguous = graph.inputs().filter(|input| input.name() == file).count() > 1 || file.ends_with(':');
@@ -90,7 +85,7 @@ fn clash(graph: &Graph, entry: &Entry, first: &Entry) -> Diagnostic {
         old,
     };
     let action = Action::SetFlag { flag: "rename-entry", value: Some(rename.to_string()) };
-    error(format!("both {} and {file} have a {}", first.input.name(), entry.title()))
+    error(format!("both {} and {file} have {}", first.input.name(), entry.declared.title()))
         .fix(format!("rename one with --rename-entry {rename}"), action)
 }
 
@@ -113,8 +108,8 @@ pub fn settle_interfaces(
         entry.variables = settled.into_iter().map(|(_, variable)| variable).collect();
         if entry.declared.0.after_string(3) + entry.variables.len() > MAX_INSTRUCTION_WORDS {
             let message = format!(
-                "the {} uses {} variables, more than one instruction can list",
-                entry.title(),
+                "{} uses {} variables, more than one instruction can list",
+                entry.declared.title(),
                 entry.variables.len()
             );
             report.push(Diagnostic::error(codes::RESULT_TOO_LARGE, message).at(entry.place(), ""));
@@ -142,8 +137,12 @@ pub fn report_calls(
         }
         for call in caller.input.module().insts_in(caller.words.range()).filter(|inst| inst.op() == Op::FunctionCall) {
             if let Some(entry) = exported.remove(&classes.of(caller.input.node_of(call.word(3)).id)) {
-                let message =
-                    format!("the {} is also called by {} in {}", entry.title(), caller.label(), caller.input.name());
+                let message = format!(
+                    "{} is also called by {} in {}",
+                    entry.declared.title(),
+                    caller.label(),
+                    caller.input.name()
+                );
                 let error = Diagnostic::error(codes::ENTRY_POINT_CALLED, message)
                     .at(caller.input.place(call.offset), "called here");
                 report.push(error.at(entry.place(), "an entry point here"));

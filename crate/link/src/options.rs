@@ -2,7 +2,7 @@
 
 use spvld_spv::grammar::EnumId;
 use spvld_spv::spirv::ExecutionModel;
-use spvld_spv::{TargetEnv, Version};
+use spvld_spv::{TargetEnv, Version, stages};
 use std::{fmt, str::FromStr};
 
 /// How to link. The default makes a finished module and drops dead code. [`FLAGS`] describes each field.
@@ -167,8 +167,7 @@ fn split_last_colon(text: &str) -> Option<(&str, &str)> {
 
 /// Whether entry points of this `ExecutionModel` run in workgroups.
 pub(crate) fn has_workgroups(model: u32) -> bool {
-    use ExecutionModel::{GLCompute, Kernel, MeshEXT, MeshNV, TaskEXT, TaskNV};
-    matches!(ExecutionModel::from_u32(model), Some(GLCompute | Kernel | TaskNV | MeshNV | TaskEXT | MeshEXT))
+    stages::WORKGROUP.or(stages::KERNEL).contains(model)
 }
 
 impl NewEntry {

@@ -46,8 +46,8 @@ pub fn report_overlaps(graph: &Graph, entries: &[Entry], report: &mut Report) {
 
 fn overlap(entry: &Entry, a: NodeRef, b: NodeRef, location: u32) -> Diagnostic {
     let message = format!(
-        "the {} reaches two variables that overlap at {} location {location}: {} in {} and {} in {}",
-        entry.title(),
+        "{} reaches two variables that overlap at {} location {location}: {} in {} and {} in {}",
+        entry.declared.title(),
         EnumId::STORAGE_CLASS.name_of(a.inst().word(3)),
         a.label(),
         a.input.name(),

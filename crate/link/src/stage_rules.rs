@@ -110,7 +110,7 @@ fn variable_misfit(entry: &Entry, variable: NodeRef) -> Option<Diagnostic> {
 fn misfit(entry: &Entry, what: &str, place: Place, stages: Stages) -> Diagnostic {
     let error = Diagnostic::error(
         codes::WRONG_STAGE,
-        format!("the {} reaches {what}, which its stage cannot use", entry.title()),
+        format!("{} reaches {what}, which its stage cannot use", entry.declared.title()),
     );
     error.at(place, format!("for {stages} only")).at(entry.place(), "reached from here")
 }

@@ -184,8 +184,8 @@ fn conflict_diagnostic(
 ) -> Diagnostic {
     let (our_file, their_file) = (a.input.name(), b.input.name());
     let message = format!(
-        "the {} reaches two different variables for {slot}: {} in {our_file} and {} in {their_file}",
-        entry.title(),
+        "{} reaches two different variables for {slot}: {} in {our_file} and {} in {their_file}",
+        entry.declared.title(),
         a.label(),
         b.label()
     );

@@ -25,6 +25,11 @@ impl<'a> EntryPoint<'a> {
         self.0.string(3)
     }
 
+    /// Such as `the Fragment entry point "main"`.
+    pub fn title(self) -> String {
+        format!("the {} entry point \"{}\"", self.stage(), self.name())
+    }
+
     pub fn interface(self) -> &'a [Id] {
         self.0.tail(self.0.after_string(3))
     }

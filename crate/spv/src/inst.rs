@@ -71,6 +71,16 @@ impl<'a> Inst<'a> {
         self.result_index().is_some() && self.name().starts_with("OpType")
     }
 
+    /// A type that a module may declare more than once (specification, 2.8).
+    #[inline]
+    pub fn is_repeatable_type(self) -> bool {
+        use Op::*;
+        matches!(
+            self.op(),
+            TypeStruct | TypeArray | TypeRuntimeArray | TypeNodePayloadArrayAMDX | TypePointer | TypeUntypedPointerKHR
+        )
+    }
+
     pub fn is_variable(self) -> bool {
         matches!(self.op(), Op::Variable | Op::UntypedVariableKHR)
     }

@@ -99,3 +99,13 @@ fn alias_declarations_may_precede_the_decorations() {
         %domain = OpAliasDomainDeclINTEL\nOpDecorate %one SpecId 0\n%uint = OpTypeInt 32 0\n%one = OpSpecConstant %uint 1";
     assert_eq!(codes_of(text, &Options::default()), [""; 0]);
 }
+
+#[test]
+fn an_input_may_leave_arrays_for_the_link_to_size() {
+    for name in ["placing", "clipping", "corners"] {
+        let bytes = read(data(format!("objects/awkward/glsl-open-arrays/{name}.spv")));
+        let object = spvld_spv::Object::new(name, spvld_spv::Module::from_bytes(&bytes));
+        let options = Options { target_env: "vulkan1.3".parse().ok(), ..INPUT };
+        assert_eq!(check(&object, &options), [], "{name}");
+    }
+}

@@ -74,7 +74,7 @@ fn models(c: &Context) -> Checked {
 }
 
 fn counts(c: &Context) -> Checked {
-    const MAX_GLOBALS: usize = 65_535;
+    const MAX_GLOBALS: usize = limits::PORTABLE_GLOBAL_VARIABLES;
     let (bound, portable) = (c.module.bound(), limits::PORTABLE_ID_BOUND);
     ensure!(
         bound <= portable || c.options.is_link_input, UNIVERSAL_LIMIT, 3,

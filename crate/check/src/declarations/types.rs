@@ -15,9 +15,7 @@ pub struct Unique<'a>(HashMap<(u16, &'a [u32]), Inst<'a>>);
 
 impl<'a> Unique<'a> {
     pub fn check(&mut self, c: &Context, ty: &Ty<'a>) -> Checked {
-        let may_repeat =
-            ty.is_array() || ty.is_pointer() || matches!(ty.op, Op::TypeStruct | Op::TypeNodePayloadArrayAMDX);
-        if may_repeat || c.options.is_link_input {
+        if ty.inst.is_repeatable_type() || c.options.is_link_input {
             return Ok(());
         }
         let first = *self.0.entry((ty.inst.opcode(), ty.inst.tail(2))).or_insert(ty.inst);
@@ -209,7 +207,7 @@ fn member(c: &Context, ty: &Ty, index: usize) -> Checked {
         ty.block.is_none() || !member.holds(holds::BLOCK), BLOCK, word, "{} puts a block inside a block", name();
         "decorate only the outermost struct Block or BufferBlock"
     );
-    if c.is_vulkan && member.op == Op::TypeRuntimeArray {
+    if c.is_vulkan && member.op == Op::TypeRuntimeArray && !c.link_sizes(member) {
         ensure!(
             index + 1 == ty.inst.words.len(), RUNTIME_ARRAY, word,
             "{} is a runtime array, but not the last member", name();

@@ -121,8 +121,8 @@ fn vulkan_type(c: &Context, inst: Inst, ty: &Ty, storage: StorageClass) -> Check
         fits, STORAGE_CLASS, inst.offset, "{}, so in Vulkan it cannot hold {}", subject(), c.type_name(ty);
         "it must hold {wanted}"
     );
-    let is_open = |id: &u32| c.def(*id).op() == TypeRuntimeArray;
-    let ends_open = ty.op == TypeRuntimeArray || ty.op == TypeStruct && ty.inst.tail(2).last().is_some_and(is_open);
+    let is_open = |id: &u32| c.types.get(*id).is_some_and(|ty| ty.op == TypeRuntimeArray && !c.link_sizes(ty));
+    let ends_open = is_open(&ty.id) || ty.op == TypeStruct && ty.inst.tail(2).last().is_some_and(is_open);
     ensure!(
         !ends_open || matches!(storage, StorageBuffer | Uniform | UniformConstant),
         RUNTIME_ARRAY, inst.offset,

@@ -1,6 +1,6 @@
 //! The variables that each entry point uses and lists.
 
-use super::{Modes, title};
+use super::Modes;
 use crate::context::{Context, storage_of};
 use crate::report::{Checked, Explain, Report};
 use crate::vulkan;
@@ -47,7 +47,7 @@ fn lists_all(c: &Context, entry: EntryPoint, used: &[Inst], listed: &HashSet<Id>
         "an OpEntryPoint lists every Input and Output variable that it uses"
     };
     let error = error!(
-        INTERFACE, entry.0.offset, "{} uses {}{more} without listing it", title(entry), c.label(first.word(2));
+        INTERFACE, entry.0.offset, "{} uses {}{more} without listing it", entry.title(), c.label(first.word(2));
         "{rule}"
     );
     let error = error.also(first.offset, "the variable");
@@ -64,7 +64,7 @@ fn suits_stage(c: &Context, entry: EntryPoint, variable: Inst) -> Checked {
     let storage = storage_name(variable.word(3));
     let error = error!(
         WRONG_STAGE, variable.offset + 3,
-        "{} cannot use {}, which is {storage}", title(entry), c.label(variable.word(2));
+        "{} cannot use {}, which is {storage}", entry.title(), c.label(variable.word(2));
         "{storage} is for {allowed} entry points"
     );
     Err(error.also(entry.0.offset, "the entry point that uses it"))

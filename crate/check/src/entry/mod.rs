@@ -13,11 +13,6 @@ use spvld_reflect::Reach;
 use spvld_spv::spirv::{ExecutionModel, Op, StorageClass};
 use spvld_spv::{EntryPoint, Version};
 
-/// Such as `the Fragment entry point "main"`.
-pub fn title(entry: EntryPoint) -> String {
-    format!("the {} entry point \"{}\"", entry.stage(), entry.name())
-}
-
 pub fn check_declarations(c: &Context, report: &mut Report) {
     let (mut names, mut seen) = (HashMap::new(), HashSet::new());
     let are_sound = report.passes(|report| {
@@ -48,7 +43,7 @@ fn is_unique(entry: EntryPoint, first: usize) -> Checked {
     if first == entry.0.offset {
         return Ok(());
     }
-    let error = error!(ENTRY_POINT, entry.0.offset, "{} is declared twice", title(entry); "give one another name");
+    let error = error!(ENTRY_POINT, entry.0.offset, "{} is declared twice", entry.title(); "give one another name");
     Err(error.also(first, "the first"))
 }
 

@@ -1,6 +1,5 @@
 //! Execution modes: which stages have them, which a stage needs, and which exclude each other.
 
-use super::title;
 use crate::context::{Context, is_constant};
 use crate::report::{Checked, Explain, Report};
 use hashbrown::{HashMap, HashSet};
@@ -116,7 +115,7 @@ fn mode(c: &Context, inst: Inst, entries: &[EntryPoint], modes: &Modes) -> Check
     let Some(mode) = ExecutionMode::from_u32(inst.word(2)) else { return Ok(()) };
     let allowed = stages_with(mode);
     if let Some(&entry) = entries.iter().find(|entry| !allowed.contains(entry.model())) {
-        fail!(EXECUTION_MODE, word, "{} cannot have the mode {name}", title(entry); "it is for {allowed} entry points");
+        fail!(EXECUTION_MODE, word, "{} cannot have the mode {name}", entry.title(); "it is for {allowed} entry points");
     }
     ensure!(
         !(c.is_vulkan && matches!(mode, OriginLowerLeft | PixelCenterInteger)), ENVIRONMENT, word,
@@ -165,7 +164,7 @@ fn is_not_empty(inst: Inst, sizes: impl Iterator<Item = Option<u64>>) -> Checked
 
 fn choices(c: &Context, entry: EntryPoint, modes: &Modes, has_size_constant: bool) -> Checked {
     let missing = |what: &str, line: &str| {
-        let error = error!(EXECUTION_MODE, entry.0.offset, "{} needs the execution mode {what}", title(entry));
+        let error = error!(EXECUTION_MODE, entry.0.offset, "{} needs the execution mode {what}", entry.title());
         Err(c.offer_line(*error, Op::ExecutionMode, &format!("OpExecutionMode {} {line}", c.typed(entry.function()))))
     };
     for &(_, choice, is_needed) in CHOICES.iter().filter(|(stages, ..)| stages.contains(entry.model())) {
@@ -174,7 +173,7 @@ fn choices(c: &Context, entry: EntryPoint, modes: &Modes, has_size_constant: boo
             (Some(first), Some(second)) => {
                 let error = error!(
                     EXECUTION_MODE, second.offset,
-                    "{} has both {} and {}", title(entry), name(first.word(2)), name(second.word(2));
+                    "{} has both {} and {}", entry.title(), name(first.word(2)), name(second.word(2));
                     "remove one"
                 );
                 return Err(error.also(first.offset, "the other"));

@@ -1,7 +1,6 @@
 //! The functions that entry points call: no recursion, and no instruction of another stage.
 
 use super::modes::{DERIVATIVE_GROUPS, INTERLOCKS, Modes};
-use super::title;
 use crate::report::{Checked, Explain};
 use crate::{Context, Report};
 use hashbrown::{HashMap, HashSet};
@@ -71,8 +70,7 @@ fn suits_stage(c: &Context, inst: Inst, entry: EntryPoint, modes: &Modes) -> Che
         }
         _ => return Ok(()),
     };
-    let error =
-        error!(WRONG_STAGE, inst.offset, "{} cannot execute {}", title(entry), c.module.operation_name(inst); "{cure}");
+    let error = error!(WRONG_STAGE, inst.offset, "{} cannot execute {}", entry.title(), c.module.operation_name(inst); "{cure}");
     Err(error.also(entry.0.offset, "the entry point that reaches it"))
 }
 

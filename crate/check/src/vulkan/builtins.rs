@@ -2,7 +2,7 @@
 
 use super::locations::part_name;
 use crate::context::{Context, storage_of};
-use crate::entry::{Modes, title};
+use crate::entry::Modes;
 use crate::operations::composites::part_count;
 use crate::operations::signature::{BOOL, F32, I32, Want};
 use crate::report::{Checked, Explain};
@@ -156,7 +156,7 @@ pub fn suits_stage(c: &Context, entry: EntryPoint, modes: &Modes, part: &IoPart)
         _ => return Ok(()),
     };
     let error = error!(
-        BUILT_IN, variable.offset, "{} cannot have {}, the {storage} {name}", title(entry), part_name(c, part);
+        BUILT_IN, variable.offset, "{} cannot have {}, the {storage} {name}", entry.title(), part_name(c, part);
         "{cure}"
     );
     Err(error.also(entry.0.offset, "the entry point that uses it"))

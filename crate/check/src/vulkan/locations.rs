@@ -1,7 +1,6 @@
 //! The locations, components and interpolation of a stage's inputs and outputs.
 
 use crate::context::{Context, storage_of};
-use crate::entry::title;
 use crate::report::{Checked, Explain};
 use crate::type_table::holds;
 use crate::wording::storage_name;
@@ -108,7 +107,7 @@ fn is_placed(c: &Context, variable: Inst, own: IoDecorations, part: &IoPart) -> 
 fn claim(c: &Context, entry: EntryPoint, variable: Inst, part: &IoPart, slot: Slot, taken: &mut Taken) -> Checked {
     let Err(clash) = taken.0.try_insert((variable.word(3), slot), owner(part)) else { return Ok(()) };
     let (first, storage) = (*clash.entry.get(), storage_name(variable.word(3)));
-    let both = format!("in {}, {} and {} both", title(entry), name(c, first), part_name(c, part));
+    let both = format!("in {}, {} and {} both", entry.title(), name(c, first), part_name(c, part));
     let error = match clash.entry.key().1 {
         Slot::BuiltIn(builtin) => error!(
             BUILT_IN, variable.offset, "{both} are the {storage} {}", EnumId::BUILT_IN.name_of(builtin);

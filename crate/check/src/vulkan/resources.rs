@@ -1,7 +1,6 @@
 //! Descriptors and push constants.
 
 use crate::context::{Context, storage_of};
-use crate::entry::title;
 use crate::report::{Checked, Explain};
 use crate::wording::storage_name;
 use spvld_spv::spirv::{Capability, Decoration, Op, StorageClass::*};
@@ -50,7 +49,7 @@ pub fn are_single(c: &Context, entry: EntryPoint, used: &[Inst]) -> Checked {
         if let Some(second) = all.find(|variable| variable.offset != first.offset) {
             let error = error!(
                 INTERFACE, second.offset,
-                "{} has two {} variables, {} and {}", title(entry), storage_name(storage as u32),
+                "{} has two {} variables, {} and {}", entry.title(), storage_name(storage as u32),
                 c.label(first.word(2)), c.label(second.word(2));
                 "make them members of one struct"
             );

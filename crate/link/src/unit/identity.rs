@@ -58,24 +58,15 @@ impl<'a> Scratch<'a> {
         if !node.merges && !matches!(node.kind, Kind::Function | Kind::Variable) {
             return;
         }
-        let (start, op) = (keys.len(), module.inst_at(node.words.start as usize).op());
+        let (start, inst) = (keys.len(), module.inst_at(node.words.start as usize));
         if node.merges {
             push_blanked(module, node.words.range(), keys);
         }
-        // Other types may be declared only once, whatever their decorations (specification, 2.8).
-        let may_repeat = matches!(
-            op,
-            Op::TypeStruct
-                | Op::TypeArray
-                | Op::TypeRuntimeArray
-                | Op::TypeNodePayloadArrayAMDX
-                | Op::TypePointer
-                | Op::TypeUntypedPointerKHR
-        );
-        if node.kind != Kind::Type || may_repeat {
+        // Other types may be declared only once, whatever their decorations.
+        if node.kind != Kind::Type || inst.is_repeatable_type() {
             self.push_decorations(module, keys);
         }
-        if op == Op::TypeStruct {
+        if inst.op() == Op::TypeStruct {
             self.push_names(keys);
         }
         node.key = Span::new(start..keys.len());

@@ -6,7 +6,7 @@ use crate::{Constants, IoPart, Reach, Types};
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::grammar::{EnumId, Kind};
 use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode, Op, StorageClass};
-use spvld_spv::{Id, Inst, Module, Object, limits};
+use spvld_spv::{Id, Inst, Module, Object, limits, stages};
 
 /// The execution modes of every entry point, and the `WorkgroupSize` built-in that overrides theirs.
 pub struct Modes<'a> {
@@ -44,8 +44,7 @@ impl<'a> Modes<'a> {
     }
 
     fn size_constant(&self, entry: spvld_spv::EntryPoint) -> Option<Id> {
-        let has_workgroups = matches!(entry.stage(), "GLCompute" | "TaskNV" | "MeshNV" | "TaskEXT" | "MeshEXT");
-        self.workgroup_size.filter(|_| has_workgroups)
+        self.workgroup_size.filter(|_| stages::WORKGROUP.contains(entry.model()))
     }
 }
 
