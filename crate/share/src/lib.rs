@@ -30,9 +30,9 @@ pub enum Error {
     },
     #[error("the link is damaged: some of its characters were changed; ask for it again, or for a repro zip")]
     Damaged,
-    #[error("a link holds at most {} MB of inputs; use a repro zip", MAX_LINK_BYTES >> 20)]
+    #[error("a link holds at most {} MiB of inputs; use a repro zip", MAX_LINK_BYTES >> 20)]
     LinkTooLarge,
-    #[error("the inputs are past the limit of {} MB or {MAX_OBJECTS} objects", MAX_INPUT_BYTES >> 20)]
+    #[error("the inputs are past the limit of {} MiB or {MAX_OBJECTS} objects", MAX_INPUT_BYTES >> 20)]
     TooLarge,
     #[error("the repro zip is damaged: {0}")]
     DamagedZip(String),
