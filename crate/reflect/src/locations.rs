@@ -10,7 +10,7 @@ pub struct IoPart<'a> {
     pub variable: Id,
     /// The block's type, and the member.
     pub member: Option<(Id, Member<'a>)>,
-    /// Without the per-vertex array level.
+    /// Without the per-vertex and per-view array levels.
     pub ty: Id,
     /// The per-vertex (or per-primitive) array type, where the stage has that level.
     pub arrayed: Option<Id>,
@@ -73,16 +73,22 @@ impl<'a> Types<'a> {
         let is_block = self.module.decoration(ty, Decoration::Block).is_some()
             || members.iter().any(|member| member.io.location.or(member.io.builtin).is_some());
         if !is_block {
-            return vec![part];
+            return vec![IoPart { ty: self.for_one_view(ty, io), ..part }];
         }
         let mut next = io.location;
         let of_member = |member: Member<'a>| {
             let location = member.io.location.or(next).filter(|_| member.io.builtin.is_none());
-            next = location.map(|location| location.saturating_add(self.locations(member.ty))).or(next);
             let io = IoDecorations { location, ..member.io.within(io) };
-            IoPart { ty: member.ty, io, member: Some((ty, member)), ..part }
+            let held = self.for_one_view(member.ty, io);
+            next = location.map(|location| location.saturating_add(self.locations(held))).or(next);
+            IoPart { ty: held, io, member: Some((ty, member)), ..part }
         };
         members.into_iter().map(of_member).collect()
+    }
+
+    /// The views of a `PerViewNV` output share its locations.
+    fn for_one_view(&self, ty: Id, io: IoDecorations) -> Id {
+        self.element(ty).filter(|_| io.has(Decoration::PerViewNV) && io.builtin.is_none()).unwrap_or(ty)
     }
 
     /// What `part` fills, in order of location. It stops after [`limits::MAX_LOCATIONS`].

@@ -57,6 +57,15 @@ fn the_per_vertex_level_consumes_no_locations() {
 }
 
 #[test]
+fn the_views_of_a_mesh_output_share_its_locations() {
+    let annotations = "OpDecorate %B Block\nOpMemberDecorate %B 0 PerViewNV";
+    let types = "%views = OpTypeArray %vec4s %two\n%B = OpTypeStruct %vec4s %vec4s\n%blocks = OpTypeArray %B %two";
+    let outputs: &[&str] = &["a: Output %views, Location 0, PerViewNV", "b: Output %blocks, Location 1"];
+    let interface = of_stages(annotations, types, &[("MeshNV", outputs)]);
+    assert_eq!(cells(&interface.entry_points[0].outputs), ["a 0.0+4", "b.0 1.0+4", "b.1 2.0+4 3.0+4 4.0+4"]);
+}
+
+#[test]
 fn dual_source_outputs_do_not_overlap() {
     let interface = of_shader("multisample.frag");
     let indices: Vec<_> = interface.entry_points[0].outputs.iter().filter_map(|it| it.location.zip(it.index)).collect();
