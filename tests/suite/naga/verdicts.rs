@@ -106,6 +106,48 @@ fn a_stand_in_hides_no_fault() {
 }
 
 #[test]
+fn a_nan_and_quantizing_get_stand_ins() {
+    let object = compute("", "%nan = OpConstant %float 0x1.8p+128", "%rounded = OpQuantizeToF16 %float %nan");
+    assert_accepted(&object);
+    let notes = judge(&object).remove(0).notes.concat();
+    assert!(notes.contains("a NaN constant") && notes.contains("OpQuantizeToF16"), "{notes}");
+}
+
+#[test]
+fn hints_and_transform_feedback_are_left_out() {
+    let text = r#"
+OpCapability TransformFeedback
+OpCapability ExpectAssumeKHR
+OpExtension "SPV_KHR_expect_assume"
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main" %out
+OpExecutionMode %main Xfb
+OpDecorate %PerVertex Block
+OpMemberDecorate %PerVertex 0 BuiltIn Position
+OpMemberDecorate %PerVertex 0 Offset 20
+OpMemberDecorate %PerVertex 1 BuiltIn PointSize
+OpMemberDecorate %PerVertex 1 Offset 16
+OpDecorate %out XfbBuffer 0
+OpDecorate %out XfbStride 64
+%void = OpTypeVoid
+%fn = OpTypeFunction %void
+%bool = OpTypeBool
+%true = OpConstantTrue %bool
+%float = OpTypeFloat 32
+%vec4 = OpTypeVector %float 4
+%PerVertex = OpTypeStruct %vec4 %float
+%pointer = OpTypePointer Output %PerVertex
+%out = OpVariable %pointer Output
+%main = OpFunction %void None %fn
+%top = OpLabel
+%likely = OpExpectKHR %bool %true %true
+OpAssumeTrueKHR %likely
+OpReturn
+OpFunctionEnd"#;
+    assert_accepted(&object("captured.spvasm", text.as_bytes()));
+}
+
+#[test]
 fn logic_on_vectors_is_accepted() {
     let types = "%bool = OpTypeBool\n%pair = OpTypeVector %bool 2\n%none = OpConstantNull %pair";
     assert_accepted(&compute(

@@ -74,6 +74,8 @@ impl<'a> Draft<'a> {
             Op::TerminateInvocation => self.emit(Op::Kill, &[]),
             Op::DemoteToHelperInvocation => self.discard(),
             Op::Switch => self.switch(inst, exits)?,
+            Op::ExpectKHR => self.give(inst, inst.word(3)),
+            Op::AssumeTrueKHR => {}
             // naga trips over one among other instructions.
             Op::Undef => self.globals.copy(inst, Role::Rewritten),
             _ => return Ok(false),

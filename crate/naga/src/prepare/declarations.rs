@@ -80,8 +80,10 @@ impl<'a> Draft<'a> {
     fn struct_type(&mut self, inst: Inst) {
         let id = inst.word(1);
         self.name_struct(id, id);
-        // Memory holds the twin of such a struct, and its values need no offsets.
-        if !self.relayout.is_relaid(id) {
+        // Offsets on built-ins, or on only some members, are for transform feedback.
+        let is_laid_out = self.types.members(id).iter().all(|it| it.offset.is_some() && it.io.builtin.is_none());
+        // Memory holds the twin of a relaid struct, and its values need no offsets.
+        if is_laid_out && !self.relayout.is_relaid(id) {
             self.copy_decorations(id, id, |found| found.is(Decoration::Offset) && found.member.is_some());
         }
         self.globals.copy(inst, Role::Rewritten);
@@ -123,7 +125,7 @@ impl<'a> Draft<'a> {
         let (ty, id) = (inst.word(1), inst.word(2));
         self.name_like(id, id);
         match self.types.constants.value(id) {
-            Some(value) if inst.op() == Op::SpecConstantOp || self.is_infinite(ty, value) => {
+            Some(value) if inst.op() == Op::SpecConstantOp || self.non_finite(ty, value).is_some() => {
                 self.write_constant(ty, id, value)?
             }
             _ => self.globals.copy(inst, Role::Rewritten),
@@ -131,11 +133,8 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    fn is_infinite(&self, ty: Id, value: Value) -> bool {
-        Scalar::of(self.module, ty)
-            .zip(value.bits())
-            .and_then(|(scalar, bits)| scalar.decode(bits))
-            .is_some_and(f64::is_infinite)
+    fn non_finite(&self, ty: Id, value: Value) -> Option<f64> {
+        Scalar::of(self.module, ty)?.decode(value.bits()?).filter(|number| !number.is_finite())
     }
 
     fn write_constant(&mut self, ty: Id, id: Id, value: Value) -> Result<()> {
@@ -145,9 +144,16 @@ impl<'a> Draft<'a> {
                 (if bits == 0 { Op::ConstantFalse } else { Op::ConstantTrue }, Vec::new())
             }
             (Value::Scalar(mut bits), Some(Numeric { scalar, lanes: 1 })) => {
-                if self.is_infinite(ty, value) {
-                    self.note("An infinite constant becomes the largest finite one.");
-                    bits -= 1;
+                match self.non_finite(ty, value) {
+                    Some(number) if number.is_nan() => {
+                        self.stand_in_for("a NaN constant");
+                        bits = 0;
+                    }
+                    Some(_) => {
+                        self.note("An infinite constant becomes the largest finite one.");
+                        bits -= 1;
+                    }
+                    None => {}
                 }
                 (Op::Constant, [bits as u32, (bits >> 32) as u32][..if scalar.width > 32 { 2 } else { 1 }].to_vec())
             }

@@ -38,7 +38,8 @@ impl Draft<'_> {
     fn lacks_operation(&self, inst: Inst) -> bool {
         use {GlslStd450Op::*, Op::*};
         match inst.op() {
-            ImageQueryLod | IsHelperInvocationEXT | GroupNonUniformElect | GroupNonUniformAllEqual => true,
+            ImageQueryLod | IsHelperInvocationEXT | QuantizeToF16 => true,
+            GroupNonUniformElect | GroupNonUniformAllEqual => true,
             GroupNonUniformInverseBallot | GroupNonUniformBallotBitExtract | GroupNonUniformBallotBitCount => true,
             GroupNonUniformBallotFindLSB | GroupNonUniformBallotFindMSB => true,
             GroupNonUniformLogicalAnd | GroupNonUniformLogicalOr | GroupNonUniformLogicalXor => true,
