@@ -1,6 +1,7 @@
 //! The copy while it is written, and the small steps that rewrites are made of.
 
 use super::handles::Handle;
+use super::references::is_reference_type;
 use super::relayout::Relayout;
 use super::selection::Selection;
 use super::varyings::Varyings;
@@ -262,7 +263,10 @@ impl<'a> Draft<'a> {
         if count >= limits::MAX_INSTRUCTION_WORDS as u64 - 3 || self.expanded > limits::MAX_FOLDED_PARTS as u64 {
             return Err(Failure::too_large("composites have too many parts", self.origin));
         }
-        let is_earlier = |&part: &Id| self.module.def_offset(part) < self.module.def_offset(ty);
+        let is_earlier = |&part: &Id| {
+            self.module.def_offset(part) < self.module.def_offset(ty)
+                || self.module.def(part).is_some_and(is_reference_type)
+        };
         let parts = (0..count as usize).map(|index| constants.part_type(ty, index).filter(is_earlier));
         parts.collect::<Option<_>>().ok_or_else(|| self.unsupported("naga cannot read a type that refers forward"))
     }

@@ -13,6 +13,7 @@ mod images;
 mod integers;
 mod literals;
 mod pointers;
+mod references;
 mod relayout;
 mod selection;
 mod stand_ins;
@@ -107,6 +108,7 @@ impl<'a> Source<'a> {
         }
         let selection = Selection::new(self, entry)?;
         let mut draft = Draft::new(self, &selection, entry, target);
+        draft.declare_references();
         draft.plan_varyings()?;
         selection.globals.iter().try_for_each(|&inst| draft.declaration(inst))?;
         selection.functions.iter().try_for_each(|&span| draft.function(span))?;

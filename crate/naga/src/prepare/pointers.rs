@@ -13,7 +13,7 @@ pub(super) struct Chain {
 
 impl<'a> Draft<'a> {
     fn step(&self, id: Id) -> Option<Inst<'a>> {
-        let inst = self.module.def(id)?;
+        let inst = self.module.def(id).filter(|_| !self.is_reference(id))?;
         let is_copy = || inst.op() == Op::CopyObject && self.op(inst.word(1)) == Op::TypePointer;
         (matches!(inst.op(), Op::AccessChain | Op::InBoundsAccessChain) || is_copy()).then_some(inst)
     }

@@ -1,6 +1,7 @@
 //! The part of a module that one entry point needs, if it is small enough for naga.
 
 use super::Source;
+use super::references::is_reference_type;
 use crate::failure::{Failure, Result};
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::spirv::{Decoration, LinkageType, Op, StorageClass};
@@ -11,6 +12,8 @@ pub(super) struct Selection<'a> {
     /// In file order, like `functions`.
     pub globals: Vec<Inst<'a>>,
     pub functions: Vec<FunctionSpan>,
+    /// The types of buffer references, which are not among `globals`.
+    pub references: Vec<Inst<'a>>,
     /// The inputs and outputs that the entry point lists, less the built-ins that it does not use.
     pub interface: Vec<Id>,
     /// The members of output blocks that code reaches; `None` stands for all.
@@ -61,10 +64,8 @@ impl<'a> Selection<'a> {
             match module.function_containing(inst.offset) {
                 Some(span) if span.id == id => self.add_function(source, span, &mut pending),
                 Some(_) => {}
+                None if is_reference_type(inst) => self.references.push(inst),
                 None => {
-                    if inst.op() == Op::TypePointer && inst.word(2) == StorageClass::PhysicalStorageBuffer as u32 {
-                        return Err(Failure::unsupported("naga lacks buffer references", inst.offset));
-                    }
                     self.globals.push(inst);
                     let is_folded = inst.op() == Op::SpecConstantOp;
                     pending.extend(module.uses(inst).filter(|&(index, _)| !is_folded || index == 1).map(|(_, id)| id));

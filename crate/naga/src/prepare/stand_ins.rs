@@ -15,16 +15,21 @@ impl Draft<'_> {
         }
     }
 
-    /// Gives `inst` a result of zeros.
+    /// Gives `inst` a result of zeros. They come from a variable, since naga refuses to divide by a constant zero.
     pub fn give_zeros(&mut self, inst: Inst, what: &str) {
         self.stand_in_for(what);
-        let zeros = self.declare(Op::ConstantNull, Some(inst.word(1)), &[]);
-        self.give(inst, zeros);
+        let pointer = self.pointer_type(StorageClass::Private, inst.word(1));
+        let zeros = self.declare(Op::Variable, Some(pointer), &[StorageClass::Private as u32]);
+        self.emit(Op::Load, &[inst.word(1), inst.word(2), zeros]);
     }
 
     pub fn replace_lacking(&mut self, inst: Inst) -> bool {
         if inst.op() == Op::ImageTexelPointer {
             self.texel_pointer(inst);
+        } else if self.follows_reference(inst) {
+            if inst.result().is_some() {
+                self.give_zeros(inst, "buffer references");
+            }
         } else if self.lacks_operation(inst) {
             self.give_zeros(inst, self.module.operation_name(inst));
         } else if lacks_group_operation(inst) {
