@@ -88,6 +88,17 @@ test("a panic in naga is one entry point's verdict", async ({ app }) => {
   await expect(app.view.locator("[data-naga=accepted]")).toContainText("second");
 });
 
+test("a panic in naga can be shrunk", async ({ app, page }) => {
+  const body = "%two = OpIAdd %uint %one %one\n%none = OpCompositeConstruct %Empty";
+  await app.pick([file("panic.spvasm", twoShaders(body))]);
+  await app.show("Verdict");
+  await app.button("Shrink").click();
+  await expect(page.getByRole("dialog", { name: "Shrunk" })).toContainText("11 instructions in 1 object");
+  await app.button("Open the result").click();
+  await expect(app.view.locator("[data-naga=accepted]")).toHaveCount(0);
+  await expect(app.view.locator("[data-naga=unsupported]")).toHaveText(/first.*naga stopped: index out of bounds/);
+});
+
 test("a hang in naga ends at the time limit", async ({ app, page, site }) => {
   const hang = `addEventListener("message", ({ data }) => {
     while (data.path?.[0] === "judge" && data.argumentList[0].value === 0);

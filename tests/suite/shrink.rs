@@ -17,7 +17,7 @@ fn project(paths: impl IntoIterator<Item = PathBuf>, flags: &[&str]) -> Project 
 }
 
 fn shrunk(project: Project, choice: &Choice) -> Shrinker {
-    let mut shrinker = Shrinker::new(project, choice).unwrap();
+    let mut shrinker = Shrinker::new(project, Some(choice)).unwrap();
     while shrinker.step() {}
     shrinker
 }
@@ -59,10 +59,13 @@ fn the_best_so_far_is_a_repro_after_every_step() {
     let folder = data("objects/awkward/ocl-opaque-struct");
     let project = project([folder.join("kernel.spv"), folder.join("table.spv")], &[]);
     let expected = link_errors(&project);
-    let mut shrinker = Shrinker::new(project, &Choice::default()).unwrap();
+    let mut shrinker = Shrinker::new(project, Some(&Choice::default())).unwrap();
     while shrinker.step() {
         let errors = link_errors(&shrinker.best());
-        assert!(errors.contains(&shrinker.diagnostic().message) && errors.iter().all(|error| expected.contains(error)));
+        assert!(
+            errors.contains(&shrinker.diagnostic().unwrap().message)
+                && errors.iter().all(|error| expected.contains(error))
+        );
     }
 }
 
@@ -72,7 +75,7 @@ fn each_invalid_module_stays_invalid_in_the_same_way() {
     for path in files_in(data("cases/invalid")) {
         let project = project([path.clone()], &["--target-env=vulkan1.3"]);
         let shrinker = shrunk(project.clone(), &Choice::default());
-        let (best, goal) = (shrinker.best(), shrinker.diagnostic());
+        let (best, goal) = (shrinker.best(), shrinker.diagnostic().unwrap());
         assert!(goal.is_error() && best.inputs[0].bytes.len() < project.inputs[0].bytes.len(), "{path:?}: {goal}");
         let found = spvld_check::check(&best.objects().unwrap()[0], &options);
         assert!(found.iter().any(|found| found.message == goal.message), "{path:?}: {goal}");
@@ -109,15 +112,15 @@ fn text_that_does_not_assemble_is_cut_by_lines() {
 
 #[test]
 fn nagas_reason_can_be_chosen() {
-    let project = project(Set::named("glsl-bufref").objects.into_iter().map(|object| object.path), &[]);
+    let project = project(Set::named("glsl-five-stages").objects.into_iter().map(|object| object.path), &[]);
     let choice = |code: &str| Choice { code: Some(code.into()), message: None };
-    let before = Shrinker::new(project.clone(), &choice("naga-unsupported")).unwrap().size();
+    let before = Shrinker::new(project.clone(), Some(&choice("naga-unsupported"))).unwrap().size();
     let shrinker = shrunk(project.clone(), &choice("naga-unsupported"));
     assert!(shrinker.size().instructions * 4 < before.instructions, "{}", shrinker.size());
-    let again = Shrinker::new(shrinker.best(), &choice("naga-unsupported")).unwrap();
-    let reason = |shrinker: &Shrinker| shrinker.diagnostic().message.replace(char::is_numeric, "");
+    let again = Shrinker::new(shrinker.best(), Some(&choice("naga-unsupported"))).unwrap();
+    let reason = |shrinker: &Shrinker| shrinker.diagnostic().unwrap().message.replace(char::is_numeric, "");
     assert_eq!(reason(&again), reason(&shrinker));
     assert!(
-        matches!(Shrinker::new(project, &choice("limit")), Err(Error::NoMatch(codes)) if codes.contains(&"naga-unsupported"))
+        matches!(Shrinker::new(project, Some(&choice("limit"))), Err(Error::NoMatch(codes)) if codes.contains(&"naga-unsupported"))
     );
 }

@@ -30,7 +30,8 @@ enum Depth {
 
 pub struct Judge {
     options: Options,
-    pub goal: Found,
+    /// `None` where the caller has a test of its own.
+    pub goal: Option<Found>,
     /// The errors that the original inputs had.
     tolerated: HashSet<Identity>,
 }
@@ -75,7 +76,7 @@ fn depth_of(diagnostic: &Diagnostic) -> Depth {
 }
 
 impl Judge {
-    pub fn new(parts: &mut [Part], options: Options, choice: &Choice) -> Result<Self, Error> {
+    pub fn new(parts: &mut [Part], options: Options, choice: Option<&Choice>) -> Result<Self, Error> {
         let mut as_modules = Vec::new();
         for part in parts.iter_mut() {
             as_modules = check_alone(part, &options).iter().cloned().map(Found::new).collect();
@@ -84,6 +85,7 @@ impl Judge {
             }
         }
         let mut found = examine(parts, &options, Depth::Interface);
+        let Some(choice) = choice else { return Ok(Self { options, goal: None, tolerated: errors(&found) }) };
         let best = |found: &[Found]| {
             found.iter().filter(|found| choice.fits(&found.diagnostic)).min_by_key(|found| !found.is_error()).cloned()
         };
@@ -105,15 +107,19 @@ impl Judge {
             codes.dedup();
             return Err(if codes.is_empty() { Error::NoDiagnostic } else { Error::NoMatch(codes) });
         };
-        let tolerated = found.iter().filter(|found| found.is_error()).map(|found| found.identity.clone()).collect();
-        Ok(Self { options, goal, tolerated })
+        Ok(Self { options, goal: Some(goal), tolerated: errors(&found) })
     }
 
     pub fn accepts(&self, parts: &mut [Part]) -> bool {
-        let found = examine(parts, &self.options, depth_of(&self.goal.diagnostic));
-        found.iter().any(|found| found.identity == self.goal.identity)
+        let goal = self.goal.as_ref();
+        let found = examine(parts, &self.options, goal.map_or(Depth::Checks, |goal| depth_of(&goal.diagnostic)));
+        goal.is_none_or(|goal| found.iter().any(|found| found.identity == goal.identity))
             && found.iter().all(|found| !found.is_error() || self.tolerated.contains(&found.identity))
     }
+}
+
+fn errors(found: &[Found]) -> HashSet<Identity> {
+    found.iter().filter(|found| found.is_error()).map(|found| found.identity.clone()).collect()
 }
 
 fn check_options(options: &Options, is_link_input: bool) -> spvld_check::Options {

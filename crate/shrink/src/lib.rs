@@ -54,10 +54,13 @@ pub struct Shrinker {
     chunk: usize,
     /// How many passes have started since the last success.
     idle_passes: usize,
+    /// The last cut, if it may stand, and its first site.
+    proposal: Option<(Vec<Part>, usize)>,
 }
 
 impl Shrinker {
-    pub fn new(mut project: Project, choice: &Choice) -> Result<Self, Error> {
+    /// With no `choice` it only keeps new errors away, and the caller tests each [`Self::proposal`].
+    pub fn new(mut project: Project, choice: Option<&Choice>) -> Result<Self, Error> {
         let options = Options::from_args(&project.flags).map_err(Error::Options)?;
         let mut parts: Vec<_> =
             project.read()?.into_iter().flat_map(|(file, objects)| Part::of(file, objects)).collect();
@@ -66,11 +69,29 @@ impl Shrinker {
         // It would point at something that is gone.
         project.selection.clear();
         let sites = Pass::ALL[0].sites(&parts);
-        Ok(Self { project, parts, judge, pass: 0, chunk: sites.len(), sites, next_site: 0, idle_passes: 0 })
+        Ok(Self {
+            project,
+            parts,
+            judge,
+            pass: 0,
+            chunk: sites.len(),
+            sites,
+            next_site: 0,
+            idle_passes: 0,
+            proposal: None,
+        })
     }
 
     /// Tries one cut. Returns false once no cut is left to try.
     pub fn step(&mut self) -> bool {
+        let has_tried = self.propose();
+        self.accept();
+        has_tried
+    }
+
+    /// The first half of [`Self::step`], which changes no input.
+    pub fn propose(&mut self) -> bool {
+        self.proposal = None;
         while self.next_site >= self.sites.len() {
             if self.chunk > 1 && !self.sites.is_empty() {
                 self.chunk = self.chunk.min(self.sites.len()).div_ceil(2);
@@ -88,18 +109,27 @@ impl Shrinker {
         let end = self.sites.len().min(self.next_site + self.chunk);
         let mut smaller = pass.apply(&self.parts, &self.sites[self.next_site..end]);
         if weight(&smaller) < weight(&self.parts) && self.judge.accepts(&mut smaller) {
-            self.sites = pass.sites(&smaller);
-            self.parts = smaller;
-            self.idle_passes = 0;
-        } else {
-            self.next_site = end;
+            self.proposal = Some((smaller, self.next_site));
         }
+        self.next_site = end;
         true
     }
 
+    /// What [`Self::accept`] would make the best inputs.
+    pub fn proposal(&self) -> Option<Project> {
+        self.proposal.as_ref().map(|(parts, _)| self.project_of(parts))
+    }
+
+    pub fn accept(&mut self) {
+        if let Some((parts, first_site)) = self.proposal.take() {
+            self.sites = Pass::ALL[self.pass].sites(&parts);
+            (self.parts, self.next_site, self.idle_passes) = (parts, first_site, 0);
+        }
+    }
+
     /// The diagnostic that is kept, as the original inputs gave it.
-    pub fn diagnostic(&self) -> &Diagnostic {
-        &self.judge.goal.diagnostic
+    pub fn diagnostic(&self) -> Option<&Diagnostic> {
+        self.judge.goal.as_ref().map(|goal| &goal.diagnostic)
     }
 
     pub fn size(&self) -> Size {
@@ -108,7 +138,11 @@ impl Shrinker {
 
     /// The smallest inputs so far. Text stays text.
     pub fn best(&self) -> Project {
-        Project { inputs: self.parts.iter().map(Part::to_input).collect(), ..self.project.clone() }
+        self.project_of(&self.parts)
+    }
+
+    fn project_of(&self, parts: &[Part]) -> Project {
+        Project { inputs: parts.iter().map(Part::to_input).collect(), ..self.project.clone() }
     }
 }
 

@@ -19,19 +19,31 @@ pub struct Shrinking(Shrinker);
 #[wasm_bindgen]
 impl Shrinking {
     /// Keeps the problem with this code and message or, if the page worded it otherwise, the first with the code.
+    /// With no code, the caller tests each proposal.
     #[wasm_bindgen(constructor)]
-    pub fn new(project: Ts<Project>, code: String, message: String) -> Result<Self> {
+    pub fn new(project: Ts<Project>, code: Option<String>, message: String) -> Result<Self> {
         let project = project.to_rust()?;
-        let exact = Choice { code: Some(code), message: Some(message) };
-        match Shrinker::new(project.clone(), &exact) {
-            Err(Error::NoMatch(_)) => Ok(Self(Shrinker::new(project, &Choice { message: None, ..exact })?)),
+        if code.is_none() {
+            return Ok(Self(Shrinker::new(project, None)?));
+        }
+        let exact = Choice { code, message: Some(message) };
+        match Shrinker::new(project.clone(), Some(&exact)) {
+            Err(Error::NoMatch(_)) => Ok(Self(Shrinker::new(project, Some(&Choice { message: None, ..exact }))?)),
             started => Ok(Self(started?)),
         }
     }
 
     /// False once there is nothing left to try.
-    pub fn step(&mut self) -> bool {
-        self.0.step()
+    pub fn propose(&mut self) -> bool {
+        self.0.propose()
+    }
+
+    pub fn proposal(&self) -> Result<Option<Ts<Project>>> {
+        Ok(self.0.proposal().map(|project| project.into_ts()).transpose()?)
+    }
+
+    pub fn accept(&mut self) {
+        self.0.accept();
     }
 
     pub fn size(&self) -> Result<Ts<ShrinkSize>> {

@@ -8,13 +8,16 @@ import { preference } from "../state/preferences";
 import { laterProblems } from "../state/problems";
 import { flags } from "../state/workspace";
 import { ask, check, type Subject } from "./line";
+import type { Stop } from "./stops";
 import type { Service } from "./worker";
+
+export type Judged = Placed & { stop?: Stop };
 
 export interface Verdicts {
   subject: Subject;
   checks: Checks;
   /** For the first of `checks.entry_points`, as far as naga has come. */
-  judged: Placed[];
+  judged: Judged[];
 }
 
 /** With more entry points than this, they are judged this many at a time. */
@@ -68,12 +71,12 @@ function publish(known: Verdicts): void {
 
 async function judge(about: Subject, checks: Checks, isWanted: () => boolean): Promise<void> {
   const entries = checks.entry_points;
-  let judged: Placed[] = [];
+  let judged: Judged[] = [];
   let batch = entries.length > BATCH ? BATCH : 1;
   let crashes = 0;
   while (judged.length < entries.length) {
     const start = judged.length;
-    let more: Placed[] | undefined;
+    let more: Judged[] | undefined;
     if (crashes === MAX_CRASHES) {
       more = entries
         .slice(start)
@@ -82,7 +85,8 @@ async function judge(about: Subject, checks: Checks, isWanted: () => boolean): P
       more = await ask(about, isWanted, (service) => service.judge(start, batch)).catch((error: Error) => {
         if (batch > 1) return [];
         crashes++;
-        return [unjudged(entries[start]!, `naga stopped: ${error.message}`)];
+        const stop = { entry: entries[start]!, reason: error.message };
+        return [{ ...unjudged(stop.entry, `naga stopped: ${stop.reason}`), stop }];
       });
     }
     if (!more || !isWanted()) return;

@@ -1,15 +1,15 @@
 import { signal } from "@preact/signals";
 import { Shrink } from "lucide-preact";
 import type { JSX } from "preact";
-import type { Problem } from "#core";
 import { lazy } from "../ui/lazy";
+import type { Goal } from "./shrink-worker";
 
 const Dialog = lazy(() => import("./ShrinkDialog"));
 
 /** The problem that the inputs are being shrunk towards, while the dialog is open. */
-const goal = signal<Problem>();
+const goal = signal<Goal>();
 
-export function ShrinkButton({ problem }: { problem: Problem }): JSX.Element {
+export function ShrinkButton({ problem }: { problem: Goal }): JSX.Element {
   return (
     <button
       class="button problem-shrink"

@@ -1,18 +1,17 @@
 import "./share.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Problem } from "#core";
 import { workspace } from "../state/workspace";
 import { plural } from "../ui/format";
 import { Prose } from "../ui/ProblemCard";
-import type { Job, Progress } from "./shrink-worker";
+import type { Goal, Job, Progress } from "./shrink-worker";
 import { showSnapshot, takeSnapshot } from "./snapshot";
 
 type State = Omit<Progress, "ended"> & { ended?: Progress["ended"] | "stopped" };
 
 const HEADINGS = { finished: "Shrunk", stopped: "Stopped", failed: "Stopped early" };
 
-function useShrinking({ code, message }: Problem): [State, stop: () => void] {
+function useShrinking(goal: Goal): [State, stop: () => void] {
   const [state, setState] = useState<State>({});
   const worker = useRef<Worker>(undefined);
   const update = (news: State): void => {
@@ -23,14 +22,14 @@ function useShrinking({ code, message }: Problem): [State, stop: () => void] {
     const started = new Worker(new URL("./shrink-worker.ts", import.meta.url), { type: "module", name: "shrink" });
     started.addEventListener("message", ({ data }: MessageEvent<Progress>) => update(data));
     started.addEventListener("error", () => update({ ended: "failed", reason: "it could not be fetched" }));
-    started.postMessage({ snapshot: takeSnapshot(), code, message } satisfies Job, []);
+    started.postMessage({ snapshot: takeSnapshot(), goal } satisfies Job, []);
     worker.current = started;
     return () => started.terminate();
   }, []);
   return [state, () => update({ ended: "stopped" })];
 }
 
-export default function ShrinkDialog({ goal, onClose }: { goal: Problem; onClose: () => void }): JSX.Element {
+export default function ShrinkDialog({ goal, onClose }: { goal: Goal; onClose: () => void }): JSX.Element {
   const [{ before, size, best, ended, reason }, stop] = useShrinking(goal);
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current!.showModal(), []);

@@ -41,10 +41,11 @@ pub fn run(args: &Args) -> Outcome {
     // Better now than after the work.
     args.folder.refuse_taken(&project)?;
     let choice = Choice { code: args.code.clone(), message: args.message.clone() };
-    let shrinker = progress::during("Examining", || Shrinker::new(project, &choice));
+    let shrinker = progress::during("Examining", || Shrinker::new(project, Some(&choice)));
     let mut shrinker = shrinker.map_err(|error| Failure::Input(error.to_string()))?;
-    let goal = shrinker.diagnostic();
-    render::note(&format!("keeping {}: {}", goal.code.name, goal.message));
+    if let Some(goal) = shrinker.diagnostic() {
+        render::note(&format!("keeping {}: {}", goal.code.name, goal.message));
+    }
 
     let shield = Shield::raise();
     let must_stop = || shield.is_hit() || args.time_limit.is_some_and(|limit| start.elapsed().as_secs_f64() >= limit);

@@ -2,9 +2,9 @@ import "./verdict.css";
 
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { EntryName, Excerpt, Placed, Problem } from "#check";
+import type { EntryName, Excerpt, Problem } from "#check";
 import { useQuery } from "../../engine/client";
-import { breakdown, hasScalarLayout, isChecking, verdicts, type Verdicts } from "../../judge/verdicts";
+import { breakdown, hasScalarLayout, isChecking, verdicts, type Judged, type Verdicts } from "../../judge/verdicts";
 import { ShrinkButton } from "../../share/Shrink";
 import { goToSource } from "../../state/selection";
 import { flags, setFlags } from "../../state/workspace";
@@ -157,7 +157,7 @@ function Judgements({ known: { checks, judged } }: { known: Verdicts }): JSX.Ele
   );
 }
 
-function Judgement({ entry, placed: { judgement, problem } }: { entry: EntryName; placed: Placed }): JSX.Element {
+function Judgement({ entry, placed: { judgement, problem, stop } }: { entry: EntryName; placed: Judged }): JSX.Element {
   const { verdict, reason, notes } = judgement;
   const mention = problem?.mentions[0];
   return (
@@ -170,7 +170,7 @@ function Judgement({ entry, placed: { judgement, problem } }: { entry: EntryName
       </div>
       {reason && (
         <p>
-          <Prose text={reason} /> {problem && <ShrinkButton problem={problem} />}
+          <Prose text={reason} /> {(problem ?? stop) && <ShrinkButton problem={problem ?? { message: reason, stop }} />}
         </p>
       )}
       {mention && (
