@@ -1,5 +1,6 @@
 /** Drafts in IndexedDB: a small record for each, and one for each input's content, so a key press writes little. */
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
+import { inBatches } from "../engine/batches";
 import type { Input, Workspace } from "./workspace";
 
 export interface Draft extends Workspace {
@@ -48,11 +49,11 @@ export async function readDraft(id: string): Promise<Stored | undefined> {
   const draft = await transaction.objectStore("drafts").get(id);
   if (!draft) return undefined;
   const contents = transaction.objectStore("contents");
-  const inputs = draft.inputs.map(async (input) => ({
+  const read = async (input: Draft["inputs"][number]): Promise<Input> => ({
     ...input,
     content: (await contents.get([id, input.key])) ?? "",
-  }));
-  return { draft, inputs: await Promise.all(inputs) };
+  });
+  return { draft, inputs: await inBatches(draft.inputs, (some) => Promise.all(some.map(read))) };
 }
 
 /** Writes what differs from `known`, whole or not at all. False if storage no longer holds `known`. */
