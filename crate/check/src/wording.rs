@@ -14,9 +14,8 @@ impl Context<'_> {
         self.object.label(id)
     }
 
-    /// `id` as it must be written into the user's text, where an `OpName` does not count.
     pub fn typed(&self, id: Id) -> String {
-        self.object.typed_names.get(id).map_or_else(|| format!("%{id}"), |name| format!("%{name}"))
+        self.object.typed_label(id)
     }
 
     /// The bytes of `inst` in the user's text.

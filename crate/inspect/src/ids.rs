@@ -99,8 +99,7 @@ impl Link {
     }
 
     fn member(&self, InputId { object, id }: InputId) -> IdMember {
-        let typed = self.inputs[object].object.typed_names.get(id);
-        IdMember { object, id, label: typed.map_or_else(|| format!("%{id}"), |name| format!("%{name}")) }
+        IdMember { object, id, label: self.inputs[object].object.typed_label(id) }
     }
 
     pub fn listed(&self, filter: IdFilter) -> Vec<Listed> {

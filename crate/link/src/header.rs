@@ -74,10 +74,7 @@ pub fn unite_models(graph: &Graph, options: &Options, report: &mut Report) -> Mo
 
 /// `Shader` brings rules for a whole module, such as structured control flow, which other kernels need not keep.
 pub fn report_shader_among_kernels(graph: &Graph, report: &mut Report) {
-    let shader = |input: Input| {
-        let mut capabilities = input.unit.directives(Section::Capabilities);
-        Some(input.place(capabilities.find(|inst| inst.word(1) == Capability::Shader as u32)?.offset))
-    };
+    let shader = |input: Input| Some(input.place(input.unit.capability(Capability::Shader)?.offset));
     let kernels = || graph.inputs().filter(|input| input.unit.is_kernel());
     let with = kernels().find_map(|input| Some((input, shader(input)?)));
     let without = kernels().find(|&input| input.module().contains(Op::Label) && shader(input).is_none());

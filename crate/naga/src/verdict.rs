@@ -94,11 +94,9 @@ impl<'a> Judge<'a> {
             .and_then(|copy| Ok((guard::judge(&copy, limit)?, self.hidden_error(&copy))));
         match judged {
             Ok((mut notes, None)) => {
-                notes.extend(
-                    self.errors
-                        .first()
-                        .map(|_| "The module is invalid all the same: see the structural checks.".into()),
-                );
+                if !self.errors.is_empty() {
+                    notes.push("The module is invalid all the same: see the structural checks.".into());
+                }
                 Judgement { notes, ..Judgement::new(entry, Verdict::Accepted, None) }
             }
             Ok((_, Some(error))) => {

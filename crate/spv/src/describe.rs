@@ -13,6 +13,11 @@ impl Object {
         self.module.name(id).or_else(|| self.typed_names.get(id).map(Cow::from))
     }
 
+    /// `id` as it must be written into the user's text, where an `OpName` does not count.
+    pub fn typed_label(&self, id: Id) -> String {
+        self.typed_names.get(id).map_or_else(|| format!("%{id}"), |name| format!("%{name}"))
+    }
+
     /// `%name` as typed, else by `OpName`, else `%number`.
     pub fn label(&self, id: Id) -> String {
         match self.typed_names.get(id).map(Cow::from).or_else(|| self.module.name(id)) {

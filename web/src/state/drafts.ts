@@ -64,10 +64,8 @@ export async function writeDraft({ draft, inputs }: Stored, known: Stored | unde
     if ((await drafts.get(draft.id))?.saved !== known?.draft.saved) return false;
     const before = new Map(known?.inputs.map(({ key, content }) => [key, content]));
     const changed = inputs.filter(({ key, content }) => before.get(key) !== content);
-    for (let start = 0; start < changed.length; start += WRITES_PER_TASK) {
-      const some = changed.slice(start, start + WRITES_PER_TASK);
-      await Promise.all(some.map(({ key, content }) => contents.put(content, [draft.id, key])));
-    }
+    const put = ({ key, content }: Input): Promise<unknown> => contents.put(content, [draft.id, key]);
+    await inBatches(changed, (some) => Promise.all(some.map(put)), WRITES_PER_TASK);
     inputs.forEach(({ key }) => before.delete(key));
     await Promise.all([drafts.put(draft), ...Array.from(before.keys(), (key) => contents.delete([draft.id, key]))]);
     return true;

@@ -1,14 +1,14 @@
 //! `--rename-entry` and `--entry`.
 
 use super::{modes, rewrite};
-use crate::options::{NewEntry, Rename, has_workgroups};
+use crate::options::{NewEntry, Rename};
 use crate::report::Report;
 use crate::rewrite::Rewriter;
 use crate::unit::{Kind, Linkage, Node, Unit};
 use crate::{Options, codes};
 use spvld_spv::spirv::{ExecutionMode as Mode, ExecutionModel as Stage, Op};
 use spvld_spv::wording::listed;
-use spvld_spv::{Diagnostic, Id, Inst, string_words};
+use spvld_spv::{Diagnostic, Id, Inst, stages, string_words};
 use std::sync::Arc;
 
 pub fn rename(units: &mut [Arc<Unit>], options: &Options, report: &mut Report) {
@@ -172,7 +172,7 @@ fn declare(unit: &Unit, id: Id, function: Inst, entry: &NewEntry, copy: &mut Rew
         copy.add(function, Op::ExecutionMode, &[&[id, mode as u32], arguments].concat())
     };
     modes::required(unit, entry.stage).into_iter().for_each(|(mode, operand)| add_mode(mode, operand.as_slice()));
-    let needs_size = has_workgroups(entry.stage as u32) && entry.stage != Stage::Kernel;
+    let needs_size = stages::WORKGROUP.contains(entry.stage as u32);
     if let Some(size) = entry.workgroup_size.or(needs_size.then_some([1; 3])) {
         add_mode(Mode::LocalSize, &size);
     }

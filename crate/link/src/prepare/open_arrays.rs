@@ -51,7 +51,7 @@ fn is_per_vertex(unit: &Unit, array: &Array) -> bool {
     array.member.is_none()
         && module.def(array.variable).is_some_and(|variable| variable.word(3) == StorageClass::Input as u32)
         && module.decoration(array.variable, Decoration::BuiltIn).is_none()
-        && unit.directives(Section::Capabilities).any(|inst| inst.word(1) == Capability::Geometry as u32)
+        && unit.capability(Capability::Geometry).is_some()
 }
 
 /// The vertices of the primitive that the object's geometry shader takes.

@@ -11,7 +11,7 @@ pub use identity::sorted_decorations;
 pub use slot::{Slot, block_of};
 
 use spvld_spv::grammar::Requirements;
-use spvld_spv::spirv::Op;
+use spvld_spv::spirv::{Capability, Op};
 use spvld_spv::stages::Stages;
 use spvld_spv::{At, Diagnostic, Id, Inst, Module, Object, Place, Section};
 use std::{ops::Range, sync::Arc};
@@ -162,6 +162,11 @@ impl Unit {
         let first = self.directives.partition_point(|directive| directive.0 < section);
         let of_section = self.directives[first..].iter().take_while(move |directive| directive.0 == section);
         of_section.map(|&(_, offset)| self.module().inst_at(offset as usize))
+    }
+
+    /// The instruction that declares it.
+    pub fn capability(&self, wanted: Capability) -> Option<Inst<'_>> {
+        self.directives(Section::Capabilities).find(|inst| inst.word(1) == wanted as u32)
     }
 
     pub fn entry_points(&self) -> impl Iterator<Item = spvld_spv::EntryPoint<'_>> + Clone {

@@ -5,7 +5,7 @@ use hashbrown::HashSet;
 use spvld_spv::grammar::{EnumId, Kind, Requirements};
 use spvld_spv::spirv::{BuiltIn, Capability as C, Op};
 use spvld_spv::stages::{self, Stages};
-use spvld_spv::{Inst, Module, Section, Version};
+use spvld_spv::{Inst, Module, Version};
 
 const fn any_of(capabilities: &'static [u32]) -> Requirements {
     Requirements { first_version: Some(Version::V1_0), last_version: None, capabilities, extensions: &[] }
@@ -74,8 +74,7 @@ pub fn of(module: &Module) -> Vec<&'static Requirements> {
 }
 
 pub fn stage_bound(unit: &Unit) -> Vec<(Op, Stages)> {
-    let mut capabilities = unit.directives(Section::Capabilities);
-    let may_interpolate = capabilities.any(|inst| inst.word(1) == C::InterpolationFunction as u32);
+    let may_interpolate = unit.capability(C::InterpolationFunction).is_some();
     let core = unit.module().opcodes().map(|op| (op, stages::of_opcode(op))).filter(|used| used.1 != Stages::ALL);
     core.chain(may_interpolate.then_some((Op::ExtInst, stages::FRAGMENT))).collect()
 }
