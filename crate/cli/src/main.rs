@@ -3,6 +3,7 @@
 mod colours;
 mod commands;
 mod failure;
+mod huge_pages;
 mod inputs;
 mod interrupt;
 mod link_flags;
@@ -73,5 +74,6 @@ fn run(command: Command) -> Outcome {
 }
 
 fn main() -> ExitCode {
+    huge_pages::allow(false);
     run(Command::parse()).map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)
 }

@@ -76,7 +76,8 @@ impl<'a> Scratch<'a> {
     fn push_decorations(&self, module: &Module, keys: &mut Vec<u32>) {
         for decoration in self.decorations.iter().filter(|decoration| is_identifying(decoration)) {
             let arguments = decoration.inst.offset + decoration.first_argument..decoration.inst.range().end;
-            keys.extend([arguments.len() as u32, decoration.member.unwrap_or(u32::MAX), decoration.kind]);
+            // As in an instruction's first word: every decoration that the reader knows fits in 16 bits.
+            keys.extend([(arguments.len() as u32) << 16 | decoration.kind, decoration.member.unwrap_or(u32::MAX)]);
             push_blanked(module, arguments, keys);
         }
     }
@@ -84,11 +85,12 @@ impl<'a> Scratch<'a> {
     fn push_names(&mut self, keys: &mut Vec<u32>) {
         self.names.sort_by_key(|name| name.0);
         self.names.dedup_by_key(|name| name.0);
+        // No decoration has as many arguments, so a name cannot be taken for one.
+        keys.push(u32::MAX);
         for &(member, inst) in &self.names {
             let name = inst.tail(if member.is_some() { 3 } else { 2 });
             if name != [0] {
-                // No decoration has as many arguments, so a name cannot be taken for one.
-                keys.extend([u32::MAX, member.unwrap_or(u32::MAX)]);
+                keys.push(member.unwrap_or(u32::MAX));
                 keys.extend_from_slice(name);
             }
         }
