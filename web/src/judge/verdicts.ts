@@ -4,6 +4,7 @@ import type { Remote } from "comlink";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Checks, EntryName, Placed } from "#check";
 import { summary } from "../engine/client";
+import { currentConnection } from "../engine/link";
 import { preference } from "../state/preferences";
 import { laterProblems } from "../state/problems";
 import { flags } from "../state/workspace";
@@ -99,6 +100,8 @@ async function judge(about: Subject, checks: Checks, isWanted: () => boolean): P
 
 async function follow(about: Subject): Promise<void> {
   const isWanted = (): boolean => subject.peek() === about;
+  // Checking at the same time would take a core from the views.
+  await currentConnection().idle();
   try {
     const checks = await check(about, isWanted);
     if (!checks || !isWanted()) return;
