@@ -45,6 +45,25 @@ fn the_layout_accounts_for_every_byte() {
 }
 
 #[test]
+fn lanes_hold_every_input_once_and_the_chosen_one_alone() {
+    let text = |index: usize| format!("OpCapability Shader\nOpMemoryModel Logical GLSL450\n%s = OpString \"{index}\"");
+    for count in [0, 1, 7, 100] {
+        let texts: Vec<_> = (0..count).map(text).collect();
+        let bench = bench_of(texts.iter().map(|text| ("part.spvasm", text.as_bytes())), &[]);
+        for (room, apart) in [(0, 0), (7, 3), (18, 0), (18, 42), (18, 99)] {
+            let picture = bench.current().picture(room, Some(apart));
+            let lanes = &picture.lanes;
+            assert!(lanes.iter().flat_map(|lane| lane.first..=lane.last).eq(0..count));
+            assert!(if count <= room { lanes.len() == count } else { lanes.len() <= room.max(3) });
+            assert_eq!(lanes.iter().any(|lane| (lane.first, lane.last) == (apart, apart)), apart < count);
+            let shares = lanes.iter().flat_map(|lane| &lane.shares);
+            let bytes: usize = shares.map(|share| share.kept + share.merged + share.dropped).sum();
+            assert_eq!((bytes, lanes.iter().map(|lane| lane.bytes).sum()), (picture.input_bytes, picture.input_bytes));
+        }
+    }
+}
+
+#[test]
 fn what_is_kept_or_merged_is_in_the_output_and_what_is_dropped_is_not() {
     for_each_link(|name, link| {
         for object in (0..link.linked_count()).map(Some) {

@@ -13,7 +13,7 @@ initSync({ module: readFileSync(new URL("../../web/pkg/core/spvld_bg.wasm", impo
 const session = new Session();
 const handles = process.argv.slice(2).map((path) => session.load(path, readFileSync(path)));
 const summary = session.link(Uint32Array.from(handles), handles.length, []);
-session.layout();
+session.picture(18, 0);
 session.symbols("", 0, 50);
 session.symbol_graph(0);
 session.id_overview();

@@ -1,11 +1,11 @@
 //! A set of inputs and the outcome of their link.
 
-use crate::Problem;
 use crate::alike::Alike;
 use crate::ids::IdList;
 use crate::provenance::{Folds, Provenance};
 use crate::subject::Subject;
 use crate::symbols::{Judged, by_urgency};
+use crate::{Layout, Problem};
 use serde::Serialize;
 use spvld_link::{LinkError, Linked, Linker, Options};
 use spvld_spv::{Diagnostic, Object};
@@ -18,6 +18,7 @@ pub struct Inspection {
     /// The linker's inputs, then any that are only there to be looked at.
     pub(crate) inputs: Vec<Rc<Subject>>,
     pub(crate) link: Option<Link>,
+    pub(crate) layout: OnceCell<Layout>,
     linker: Linker,
     options: Options,
     diagnostics: Vec<Diagnostic>,
@@ -67,7 +68,7 @@ impl Inspection {
             }
             Err(error) => (None, error.diagnostics),
         };
-        Self { inputs, link, linker, options, diagnostics, symbols: OnceCell::new() }
+        Self { inputs, link, layout: OnceCell::new(), linker, options, diagnostics, symbols: OnceCell::new() }
     }
 
     pub fn linked(&self) -> Option<&Linked> {

@@ -5,8 +5,7 @@ use crate::{Fate, Inspection};
 use serde::Serialize;
 use spvld_spv::{HEADER_WORDS, Module};
 
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
+#[derive(Clone, Debug)]
 pub struct Layout {
     /// Of the linked module: the header, then each section of the logical layout. All empty if the link failed.
     pub sections: Vec<SectionLayout>,
@@ -28,7 +27,6 @@ pub struct SectionLayout {
 }
 
 #[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
 pub struct InputLayout {
     pub name: String,
     pub bytes: usize,
@@ -87,7 +85,11 @@ fn header_bytes(module: &Module) -> usize {
 }
 
 impl Inspection {
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| self.measure())
+    }
+
+    fn measure(&self) -> Layout {
         let inputs: Vec<_> = (0..self.linked_count()).map(|object| self.input_layout(object)).collect();
         let mut sections = sections_of(self.subject(None).map_or(&Module::default(), |output| output.module()));
         for (index, section) in sections.iter_mut().enumerate() {

@@ -62,8 +62,8 @@ impl Report {
         let output = inspection.object(None);
         Self {
             module: output.map(|output| OutputSummary::of(output)),
-            sections: layout.sections,
-            inputs: layout.inputs,
+            sections: layout.sections.clone(),
+            inputs: layout.inputs.clone(),
             ids: declared.collect(),
             kept_apart: list(IdFilter::Apart),
             dropped: list(IdFilter::Dropped),

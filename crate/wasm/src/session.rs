@@ -6,7 +6,8 @@ use crate::{Result, send, send_all, take};
 use js_sys::Uint8Array;
 use serde::Serialize;
 use spvld_inspect::{
-    Bench, Edit, Focus, Folding, Found, Graph, IdFilter, IdOverview, Layout, Part, Revealed, Spot, Step, Style, Summary,
+    Bench, Edit, Focus, Folding, Found, Graph, IdFilter, IdOverview, Part, Picture, Revealed, Spot, Step, Style,
+    Summary,
 };
 use spvld_link::FLAGS;
 use spvld_spv::{TargetEnv, output::Form};
@@ -119,8 +120,8 @@ impl Session {
         Ok(self.bench.edited(&take(edit)?))
     }
 
-    pub fn layout(&self) -> Result<Ts<Layout>> {
-        send(self.bench.about(None).layout())
+    pub fn picture(&self, room: usize, apart: Option<usize>) -> Result<Ts<Picture>> {
+        send(self.bench.about(None).picture(room, apart))
     }
 
     pub fn steps(&self) -> Result<Vec<Ts<Step>>> {

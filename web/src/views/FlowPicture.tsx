@@ -1,13 +1,10 @@
 import type { JSX } from "preact";
-import { useMemo, useRef, useState } from "preact/hooks";
-import type { Layout } from "#core";
-import { summary } from "../engine/client";
+import { useMemo, useState } from "preact/hooks";
+import type { Lane, Picture } from "#core";
 import { select, showInput } from "../state/selection";
-import { activeInput } from "../state/workspace";
 import { Badge, objectColour, objectKey, objectName } from "../ui/Badge";
 import { classes, count, plural, size } from "../ui/format";
-import { useSize } from "../ui/useSize";
-import { FATES, flowOf, type Flow, type Lane, type Piece } from "./flow";
+import { FATES, flowOf, type Flow, type Piece, type PlacedLane } from "./flow";
 
 const BAR = 22;
 /** Bars above and below, with ribbons between them. */
@@ -32,24 +29,21 @@ function ribbon([from, to]: [Piece, Piece]): string {
 }
 
 /** Where each input's bytes went. */
-export function FlowPicture({ layout }: { layout: Layout }): JSX.Element {
-  const frame = useRef<HTMLDivElement>(null);
-  const { width } = useSize(frame);
-  const active = summary.value?.sources.findIndex(({ key }) => key === activeInput.value?.key) ?? -1;
-  const flow = useMemo(() => flowOf(layout, width, active), [layout, width, active]);
+export function FlowPicture({ picture, width }: { picture: Picture; width: number }): JSX.Element {
+  const flow = useMemo(() => flowOf(picture, width), [picture, width]);
   const hasOutput = flow.bands.length > 0;
   return (
-    <div ref={frame} class="flow">
+    <>
       <div class="flow-labels">
         {flow.lanes.map((lane) => (
           <LaneLabel key={lane.first} lane={lane} />
         ))}
       </div>
-      <Bars flow={flow} layout={layout} width={width} height={hasOutput ? BELOW + BAR : BAR} />
+      <Bars flow={flow} picture={picture} width={width} height={hasOutput ? BELOW + BAR : BAR} />
       {hasOutput && (
         <div class="flow-labels sections">
           {flow.bands.map(({ section, x, width: room }) => {
-            const { title, bytes, offset } = layout.sections[section]!;
+            const { title, bytes, offset } = picture.sections[section]!;
             return (
               <span
                 key={section}
@@ -64,11 +58,11 @@ export function FlowPicture({ layout }: { layout: Layout }): JSX.Element {
           })}
         </div>
       )}
-    </div>
+    </>
   );
 }
 
-function LaneLabel({ lane }: { lane: Lane }): JSX.Element {
+function LaneLabel({ lane }: { lane: PlacedLane }): JSX.Element {
   const { first, last, x, width, bytes } = lane;
   const isOne = first === last;
   return (
@@ -90,12 +84,12 @@ function LaneLabel({ lane }: { lane: Lane }): JSX.Element {
 
 function Bars({
   flow,
-  layout,
+  picture,
   width,
   height,
 }: {
   flow: Flow;
-  layout: Layout;
+  picture: Picture;
   width: number;
   height: number;
 }): JSX.Element {
@@ -103,14 +97,15 @@ function Bars({
   const look = (piece: Piece): string | undefined =>
     pointed && (pointed.lane !== piece.lane || pointed.section !== piece.section) ? "faint" : undefined;
   const describe = ({ lane, section, bytes }: Piece): string =>
-    `${laneName(lane)}\n${layout.sections[section]!.title}: ${count(bytes)} bytes`;
+    `${laneName(lane)}\n${picture.sections[section]!.title}: ${count(bytes)} bytes`;
   const pointing = (piece: Piece): object => ({
     onPointerEnter: () => setPointed(piece),
     onPointerLeave: () => setPointed(undefined),
   });
   const pickIn = ({ lane, section, fate }: Piece): void =>
-    select({ object: lane.first, offset: layout.inputs[lane.first]!.starts[section]![FATES.indexOf(fate)] });
-  const label = `${plural(layout.inputs.length, "input")} to scale${flow.bands.length > 0 ? ", and the sections of the linked module that their bytes went to" : ""}`;
+    select({ object: lane.first, offset: lane.starts[section]![FATES.indexOf(fate)] });
+  const inputs = (picture.lanes.at(-1)?.last ?? -1) + 1;
+  const label = `${plural(inputs, "input")} to scale${flow.bands.length > 0 ? ", and the sections of the linked module that their bytes went to" : ""}`;
   return (
     <svg
       width={width}
@@ -195,7 +190,7 @@ function Bars({
           y={BELOW}
           width={Math.max(1, length)}
           height={BAR}
-          data-tip={`${layout.sections[section]!.title}: ${count(bytes)} bytes written by the link`}
+          data-tip={`${picture.sections[section]!.title}: ${count(bytes)} bytes written by the link`}
         />
       ))}
     </svg>

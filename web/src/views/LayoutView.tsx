@@ -1,19 +1,20 @@
 import "./views.css";
 import type { JSX } from "preact";
-import { useState } from "preact/hooks";
-import type { Layout } from "#core";
+import { useRef, useState } from "preact/hooks";
+import type { Picture } from "#core";
 import { summary, useQuery } from "../engine/client";
 import { Listing } from "../listing/Listing";
 import { Slot } from "../shell/Slot";
 import { activeInput } from "../state/workspace";
 import { Segmented } from "../ui/controls";
 import { classes, count, size } from "../ui/format";
+import { useSize } from "../ui/useSize";
+import { roomIn } from "./flow";
 import { FlowPicture } from "./FlowPicture";
 
 export function LayoutView(): JSX.Element {
-  const layout = useQuery((session) => session.layout());
   const [prefersInput, setPrefersInput] = useState(false);
-  const { output, ok, sources, objects } = summary.value!;
+  const { output, sources, objects } = summary.value!;
   const active = Math.max(
     0,
     sources.findIndex(({ key }) => key === activeInput.value?.key),
@@ -26,10 +27,7 @@ export function LayoutView(): JSX.Element {
   return (
     <div class="layout column">
       <div class="overview">
-        <figure class={classes("grow", output && !ok && "stale", output && "whole")}>
-          {layout && <Caption layout={layout} />}
-          {layout && <FlowPicture layout={layout} />}
-        </figure>
+        <Figure active={active} />
         <Slot name="besidePicture" />
       </div>
       <Listing
@@ -43,7 +41,23 @@ export function LayoutView(): JSX.Element {
   );
 }
 
-function Caption({ layout: { totals, input_bytes } }: { layout: Layout }): JSX.Element {
+function Figure({ active }: { active: number }): JSX.Element {
+  const frame = useRef<HTMLDivElement>(null);
+  const { width } = useSize(frame);
+  const room = roomIn(width);
+  const picture = useQuery(async (session) => (room > 0 ? session.picture(room, active) : undefined), [room, active]);
+  const { output, ok } = summary.value!;
+  return (
+    <figure class={classes("grow", output && !ok && "stale", output && "whole")}>
+      {picture && <Caption picture={picture} />}
+      <div ref={frame} class="flow">
+        {picture && <FlowPicture picture={picture} width={width} />}
+      </div>
+    </figure>
+  );
+}
+
+function Caption({ picture: { totals, input_bytes } }: { picture: Picture }): JSX.Element {
   const output = summary.value?.output;
   if (!output)
     return (

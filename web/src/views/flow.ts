@@ -1,15 +1,9 @@
 /** The geometry of the layout picture: inputs above, the linked module below, all to one scale. */
-import type { Fate, Layout, Share } from "#core";
+import type { Fate, Lane, Picture } from "#core";
 
 export const FATES: Fate[] = ["kept", "merged", "dropped"];
 
-/** One input, or a run of inputs when there are too many to draw apart. */
-export interface Lane {
-  first: number;
-  last: number;
-  /** By section. */
-  shares: Share[];
-  bytes: number;
+export interface PlacedLane extends Lane {
   x: number;
   width: number;
 }
@@ -30,7 +24,7 @@ export interface Band {
 }
 
 export interface Flow {
-  lanes: Lane[];
+  lanes: PlacedLane[];
   above: Piece[];
   below: Piece[];
   /** Each kept piece of an input with its place in the linked module. */
@@ -49,29 +43,16 @@ function sum<T>(items: T[], value: (item: T) => number): number {
   return items.reduce((total, item) => total + value(item), 0);
 }
 
-/** Runs of neighbours, with the input `apart` in a run of its own. */
-function runs(inputs: number, most: number, apart: number): [number, number][] {
-  const length = inputs <= most ? 1 : Math.ceil(inputs / Math.max(1, Math.floor(most / 2) - 1));
-  const starts = Array.from({ length: inputs }, (_, index) => index).filter(
-    (index) => index % length === 0 || index === apart || index === apart + 1,
-  );
-  return starts.map((first, index) => [first, (starts[index + 1] ?? inputs) - 1]);
+/** How many lanes fit. */
+export function roomIn(width: number): number {
+  return Math.floor(width / MIN_LANE_WIDTH);
 }
 
-function laneOf({ inputs, sections }: Layout, [first, last]: [number, number]): Lane {
-  const members = inputs.slice(first, last + 1);
-  const shares = sections.map((_, section) => {
-    const total = (part: keyof Share): number => sum(members, (input) => input.sections[section]![part]);
-    return { kept: total("kept"), merged: total("merged"), dropped: total("dropped"), written: total("written") };
-  });
-  return { first, last, shares, bytes: sum(members, (input) => input.bytes), x: 0, width: 0 };
-}
+export function flowOf(picture: Picture, width: number): Flow {
+  const lanes = picture.lanes.map((lane): PlacedLane => ({ ...lane, x: 0, width: 0 }));
+  const filled = picture.sections.flatMap(({ bytes }, section) => (bytes > 0 ? section : []));
 
-export function flowOf(layout: Layout, width: number, apart: number): Flow {
-  const lanes = runs(layout.inputs.length, Math.floor(width / MIN_LANE_WIDTH), apart).map((run) => laneOf(layout, run));
-  const filled = layout.sections.flatMap(({ bytes }, section) => (bytes > 0 ? section : []));
-
-  const [bytesIn, bytesOut] = [sum(lanes, (lane) => lane.bytes), sum(layout.sections, (section) => section.bytes)];
+  const [bytesIn, bytesOut] = [sum(lanes, (lane) => lane.bytes), sum(picture.sections, (section) => section.bytes)];
   const gapAfter = ({ bytes }: Lane): number => Math.max(LANE_GAP, BADGE_ROOM - (bytes / (bytesIn || 1)) * width * 0.8);
   const [laneGaps, bandGaps] = [sum(lanes.slice(0, -1), gapAfter), BAND_GAP * (filled.length - 1)];
   const scale = Math.max(0, Math.min((width - laneGaps) / (bytesIn || 1), (width - bandGaps) / (bytesOut || 1)));
@@ -93,7 +74,7 @@ export function flowOf(layout: Layout, width: number, apart: number): Flow {
 
   x = (width - bandGaps - bytesOut * scale) / 2;
   for (const section of filled) {
-    const { bytes, added } = layout.sections[section]!;
+    const { bytes, added } = picture.sections[section]!;
     flow.bands.push({ section, x, width: bytes * scale });
     for (const lane of lanes.filter(({ shares }) => shares[section]!.written > 0)) {
       const piece: Piece = { lane, section, fate: "kept", ...place(lane.shares[section]!.written) };
