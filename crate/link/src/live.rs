@@ -158,11 +158,9 @@ impl Marker<'_> {
 
     fn mark_directives(&mut self) {
         for input in self.graph.inputs() {
-            for &(section, offset) in input.unit.directives.iter() {
+            for &(section, local) in &input.unit.directive_refs {
                 let root = if section == spvld_spv::Section::Sources { Root::Description } else { Root::EntryPoint };
-                for (_, id) in input.module().uses(input.module().inst_at(offset as usize)) {
-                    self.add(input.node_of(id).id, Mark::Root(root));
-                }
+                self.add(input.node_id(local), Mark::Root(root));
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod bodies;
+mod directives;
 mod writer;
 
 pub use bodies::Frame;
@@ -15,6 +16,7 @@ use crate::order::{Global, Order};
 use crate::parallel;
 use crate::signatures::Bridge;
 use crate::unit::{Kind, line_after};
+use directives::Directives;
 use hashbrown::HashSet;
 use spvld_spv::spirv::{AddressingModel, Op};
 use spvld_spv::{Section, Version, string_words};
@@ -31,14 +33,18 @@ pub struct Head<'a> {
 }
 
 pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Frame, Vec<Origin>) {
-    let ((start, code), annotated) = parallel::both(
+    let ([start, after_names, code], annotated) = parallel::both(
         plan.graph.is_large(),
-        || (write_head(plan, order, head), write_code(plan, order)),
+        || {
+            let directives = Directives::passed_on(&plan.graph);
+            [
+                write_head(plan, order, head, &directives),
+                write_after_names(plan, order, &directives),
+                write_code(plan, order, &directives),
+            ]
+        },
         || annotations::write(plan, order, &head.symbols),
     );
-    let mut after_names = Writer::new(plan);
-    write_directives(&mut after_names, Section::Processes, None);
-    order.aliases.iter().for_each(|&node| write_node(&mut after_names, plan.graph.node(node)));
     let names = annotated.iter().map(|part| &part.names);
     let decorations = annotated.iter().map(|part| &part.decorations);
     let sections: Vec<_> =
@@ -46,8 +52,16 @@ pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Frame, Vec<Origin>) {
     Writer::join(plan, &sections).finish(head.models.addressing != AddressingModel::Logical as u32)
 }
 
+/// What stands between the names and the decorations.
+fn write_after_names<'a>(plan: &'a Plan, order: &Order, directives: &Directives) -> Writer<'a> {
+    let mut out = Writer::new(plan);
+    directives.write(&mut out, Section::Processes);
+    order.aliases.iter().for_each(|&node| write_node(&mut out, plan.graph.node(node)));
+    out
+}
+
 /// Everything from the first type on.
-fn write_code<'a>(plan: &'a Plan, order: &Order) -> Writer<'a> {
+fn write_code<'a>(plan: &'a Plan, order: &Order, directives: &Directives) -> Writer<'a> {
     let mut out = Writer::new(plan);
     for &global in &order.globals {
         match global {
@@ -61,29 +75,29 @@ fn write_code<'a>(plan: &'a Plan, order: &Order) -> Writer<'a> {
     order.declarations.iter().for_each(|&node| write_node(&mut out, plan.graph.node(node)));
     order.bridges.iter().for_each(|&bridge| write_bridge(&mut out, bridge));
     order.definitions.iter().for_each(|&node| out.skip(plan.graph.node(node)));
-    write_directives(&mut out, Section::Functions, None);
+    directives.write(&mut out, Section::Functions);
     order.trailer.iter().for_each(|&node| write_node(&mut out, plan.graph.node(node)));
     out
 }
 
 /// Everything before the names.
-fn write_head<'a>(plan: &'a Plan, order: &Order, head: &Head) -> Writer<'a> {
+fn write_head<'a>(plan: &'a Plan, order: &Order, head: &Head, directives: &Directives) -> Writer<'a> {
     let mut writer = Writer::new(plan);
     let out = &mut writer;
     out.words.extend(spvld_spv::header(head.version, plan.numbering.bound));
     for &(capability, from) in &head.features.capabilities {
         out.add(from.into(), Op::Capability, &[capability]);
     }
-    write_directives(out, Section::Capabilities, Some(Op::Capability));
+    directives.write(out, Section::Capabilities);
     for &(name, from) in &head.features.extensions {
         out.add(from.into(), Op::Extension, &string_words(name).collect::<Vec<_>>());
     }
-    write_directives(out, Section::Extensions, Some(Op::Extension));
+    directives.write(out, Section::Extensions);
     order.sets.iter().for_each(|&node| write_node(out, plan.graph.node(node)));
     let first_model =
         plan.graph.inputs().find_map(|input| Some((input, input.unit.directives(Section::MemoryModel).next()?)));
     out.add(first_model.into(), Op::MemoryModel, &[head.models.addressing, head.models.memory]);
-    write_directives(out, Section::MemoryModel, Some(Op::MemoryModel));
+    directives.write(out, Section::MemoryModel);
     for entry in head.entries {
         let inst = entry.declared.0;
         let mut operands = inst.words[1..inst.after_string(3)].to_vec();
@@ -91,8 +105,8 @@ fn write_head<'a>(plan: &'a Plan, order: &Order, head: &Head) -> Writer<'a> {
         operands.extend(entry.variables.iter().map(|&variable| plan.id(variable)));
         out.add(Some((entry.input, inst)).into(), Op::EntryPoint, &operands);
     }
-    write_directives(out, Section::EntryPoints, Some(Op::EntryPoint));
-    write_directives(out, Section::ExecutionModes, None);
+    directives.write(out, Section::EntryPoints);
+    directives.write(out, Section::ExecutionModes);
     for entry in head.entries {
         for mode in entry.missing_modes(&plan.graph) {
             out.add(
@@ -103,28 +117,8 @@ fn write_head<'a>(plan: &'a Plan, order: &Order, head: &Head) -> Writer<'a> {
         }
     }
     order.strings.iter().for_each(|&node| write_node(out, plan.graph.node(node)));
-    write_directives(out, Section::Sources, None);
+    directives.write(out, Section::Sources);
     writer
-}
-
-/// Copies a section's instructions that have no result, apart from `united`, leaving out exact repeats.
-fn write_directives(out: &mut Writer, section: Section, united: Option<Op>) {
-    let mut seen: HashSet<Vec<u32>> = HashSet::new();
-    for input in out.plan.graph.inputs() {
-        let mut insts = input.unit.directives(section).filter(|inst| Some(inst.op()) != united).peekable();
-        while let Some(inst) = insts.next() {
-            let mark = out.mark();
-            out.copy(input, inst);
-            while let Some(continued) = insts.next_if(|next| next.op() == Op::SourceContinued) {
-                out.copy(input, continued);
-            }
-            if seen.contains(out.since(mark)) {
-                out.rewind(mark);
-            } else {
-                seen.insert(out.since(mark).to_vec());
-            }
-        }
-    }
 }
 
 fn write_node(out: &mut Writer, node: NodeRef) {

@@ -124,6 +124,8 @@ pub struct Unit {
     pub keys: Vec<u32>,
     /// Module-level instructions with no result that the link passes on or unites.
     pub directives: Vec<(Section, u32)>,
+    /// The nodes that the directives refer to, each with the section that does.
+    pub directive_refs: Vec<(Section, u32)>,
     pub symbols: Vec<Symbol>,
     /// Pointer types that `OpTypeForwardPointer` announces.
     pub forward_pointers: Vec<u32>,

@@ -114,8 +114,11 @@ impl Digester<'_> {
 
     pub(super) fn check_directives(&mut self) {
         for index in 0..self.unit.directives.len() {
-            let inst = self.module.inst_at(self.unit.directives[index].1 as usize);
-            self.module.for_each_id(inst.range(), |word| _ = self.check_global(word));
+            let (section, offset) = self.unit.directives[index];
+            self.module.for_each_id(self.module.inst_at(offset as usize).range(), |word| {
+                let node = self.check_global(word);
+                self.unit.directive_refs.push((section, node));
+            });
         }
         let mut pointers = std::mem::take(&mut self.unit.forward_pointers);
         self.saw_undefined |= pointers.iter().any(|&id| self.module.ordinal(id) == 0);
