@@ -2,7 +2,7 @@
 import { EditorState } from "@codemirror/state";
 import { Decoration, EditorView, lineNumbers, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { theme } from "../../editor/theme";
 
 const KEYWORDS =
@@ -54,7 +54,8 @@ export function Code({ label, text }: { label: string; text: string }): JSX.Elem
     editor.current = view;
     return () => view.destroy();
   }, [label]);
-  useLayoutEffect(() => {
+  // In a task of its own, since megabytes take a while to receive and again to cut into lines.
+  useEffect(() => {
     const view = editor.current!;
     view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
   }, [label, text]);
