@@ -58,8 +58,11 @@ pub fn add_reached(
             batch.iter().enumerate().for_each(|(bit, root)| masks[root.index()] |= 1 << bit);
             walker.spread(order.clone(), &mut masks);
             for variable in reached {
-                let bits = lists.iter_mut().enumerate().filter(|(bit, _)| masks[variable.index()] >> bit & 1 != 0);
-                bits.for_each(|(_, list)| list.push(variable));
+                let mut bits = masks[variable.index()];
+                while bits != 0 {
+                    lists[bits.trailing_zeros() as usize].push(variable);
+                    bits &= bits - 1;
+                }
             }
             order.iter().for_each(|node| masks[node.index()] = 0);
         }

@@ -10,11 +10,14 @@ use spvld_reflect::Reach;
 use spvld_spv::spirv::{ExecutionModel, StorageClass::*};
 use spvld_spv::{Action, EntryPoint, Id, Inst, Place, Version, stages};
 
+/// A variable is reached, sorted and looked up by several rules, for each entry point that uses it.
+const STEPS_PER_VARIABLE: usize = 4;
+
 pub fn check(c: &Context, reach: &Reach, modes: &Modes, report: &mut Report) {
     let (mut seen_used, mut seen_listed) = (HashSet::new(), HashSet::new());
     for entry in c.module.entry_points() {
         let used = reach.variables(entry.function());
-        if report.is_full() || !c.spend(used.len()) {
+        if report.is_full() || !c.spend(used.len() * STEPS_PER_VARIABLE) {
             return;
         }
         let listed: HashSet<Id> = entry.interface().iter().copied().collect();
