@@ -38,7 +38,6 @@ export default defineConfig({
         navigateFallback: null,
         ignoreURLParametersMatching: [/./],
         inlineWorkboxRuntime: true,
-        skipWaiting: true,
         clientsClaim: true,
       },
     }),

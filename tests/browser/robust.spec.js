@@ -71,6 +71,15 @@ test.describe("with its service worker", () => {
 
   const cached = (page) => page.waitForFunction(() => navigator.serviceWorker.controller?.state === "activated");
 
+  const built = (name) => readFileSync(join(DIST, name), "utf8");
+  /** Its script has another address, as that of any release has. */
+  const nextPage = () => ({
+    type: "text/html",
+    text: built("index.html")
+      .replace(/<title>.*</, "<title>The next release<")
+      .replace('src="./assets/', 'src="assets/'),
+  });
+
   test("it works offline after one visit", async ({ page }) => {
     const site = await serve();
     const app = new App(page);
@@ -90,15 +99,21 @@ test.describe("with its service worker", () => {
     const app = new App(page);
     await app.open(site.url);
     await cached(page);
-    const built = (name) => readFileSync(join(DIST, name), "utf8");
-    next["/index.html"] = {
-      type: "text/html",
-      text: built("index.html").replace(/<title>.*</, "<title>The next release<"),
-    };
+    next["/index.html"] = nextPage();
     next["/sw.js"] = { type: "text/javascript", text: built("sw.js").replace(/(index\.html.,revision:.)/, "$1next") };
     await page.reload();
     await expect(page).toHaveTitle("The next release");
     await app.settled();
+    site.close();
+  });
+
+  test("a page that a release overtook while it loaded is replaced", async ({ page }) => {
+    const old = [{ type: "text/html", text: built("index.html") }];
+    const site = await serve((path) => (path === "/uncached.html" ? (old.pop() ?? nextPage()) : undefined));
+    await new App(page).open(site.url);
+    await cached(page);
+    await page.goto(`${site.url}uncached.html`, { waitUntil: "commit" });
+    await expect(page).toHaveTitle("The next release");
     site.close();
   });
 });
