@@ -48,11 +48,17 @@ fn link(folders: &[&Path], manifest: &Value) -> Result<Linked, LinkError> {
 fn lesson(folder: &Path, manifest: &Value) {
     let goals: Vec<Goal> = serde_json::from_value(manifest["goals"].clone()).unwrap();
     assert!(!goals.is_empty());
-    let start = link(&[folder], manifest).ok();
-    assert_eq!(assess(&goals, start.as_ref()).unwrap(), vec![false; goals.len()], "at the start");
+    let met = |linked: &Linked| {
+        let options = Options::from_args(strings(&manifest["flags"])).unwrap();
+        assess(&goals, &linked.to_traced(), &options, !linked.warnings().is_empty()).unwrap()
+    };
+    // A link that fails meets no goal.
+    if let Ok(start) = link(&[folder], manifest) {
+        assert_eq!(met(&start), vec![false; goals.len()], "at the start");
+    }
 
     let solved = link(&[&folder.join("solution"), folder], manifest).unwrap();
-    assert_eq!(assess(&goals, Some(&solved)).unwrap(), vec![true; goals.len()], "with the solution");
+    assert_eq!(met(&solved), vec![true; goals.len()], "with the solution");
     oracle::assert_valid(solved.bytes(), "spv1.6");
 }
 

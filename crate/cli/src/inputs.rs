@@ -83,7 +83,7 @@ pub fn load<T: Send>(paths: &[PathBuf], digest: impl Fn(Object) -> T + Sync) -> 
         huge_pages.advance(file.len);
         let (objects, flags) = match repro::read(file.bytes()).transpose()? {
             None => (input::read_words(&file.name, file.words, file.len), Vec::new()),
-            Some(project) => (project.objects()?, project.flags),
+            Some(project) => (project.objects().map_err(spvld_share::Error::from)?, project.flags),
         };
         // An archive holds more than its own size.
         budget

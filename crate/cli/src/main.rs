@@ -73,7 +73,18 @@ fn run(command: Command) -> Outcome {
     }
 }
 
+/// A panic in naga is part of the verdict, and needs no message of its own.
+fn silence_naga() {
+    let others = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if std::thread::current().name() != Some(spvld_verdict::NAGA_THREAD) {
+            others(panic);
+        }
+    }));
+}
+
 fn main() -> ExitCode {
+    silence_naga();
     huge_pages::allow(false);
     run(Command::parse()).map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)
 }

@@ -1,11 +1,12 @@
 //! One entry point of the linked module, with what the link did to it and no more than a page can draw.
 
-use crate::inspection::Link;
-use crate::{Excerpt, Inspection, Problem};
+use crate::{Excerpt, Problem};
 use hashbrown::HashSet;
 use serde::Serialize;
+use spvld_link::Traced;
 use spvld_reflect::interface::{Block, ByteMap, Connection, EntryPoint, Interface, Varying, WireState};
-use spvld_spv::{Id, spirv::Op};
+use spvld_spv::{Id, Module, Object};
+use std::borrow::Borrow;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -132,24 +133,27 @@ impl Cap {
     }
 }
 
-impl Inspection {
-    /// The linked module's entry points, in file order.
-    pub fn entry_names(&self) -> Vec<EntryName> {
-        let entries = self.object(None).into_iter().flat_map(|output| output.module.entry_points());
-        entries
-            .map(|entry| EntryName { name: entry.name().into(), stage: entry.stage(), offset: entry.0.offset })
-            .collect()
+impl EntryName {
+    /// In file order.
+    pub fn all(module: &Module) -> Vec<Self> {
+        let named = |entry: spvld_spv::EntryPoint| Self {
+            name: entry.name().into(),
+            stage: entry.stage(),
+            offset: entry.0.offset,
+        };
+        module.entry_points().map(named).collect()
     }
+}
 
-    /// That of the linked module.
-    pub fn interface(&self) -> Option<&Interface> {
-        self.link.as_ref().map(|link| link.interface.get_or_init(|| spvld_reflect::interface(&link.output.object)))
-    }
-
-    /// Entry point number `index`, with about `limit` items in each list.
-    pub fn entry_view(&self, index: usize, limit: usize) -> Option<EntryView> {
-        let link = self.link.as_ref()?;
-        let interface = self.interface()?;
+impl EntryView {
+    /// Entry point number `index` of the `interface` of `result`, with about `limit` items in each list.
+    pub fn new(
+        result: &Traced,
+        interface: &Interface,
+        inputs: &[impl Borrow<Object>],
+        index: usize,
+        limit: usize,
+    ) -> Option<Self> {
         let mut cap = Cap { limit, has_cut: false };
         let entry = cap.entry(interface.entry_points.get(index)?);
         let mut seen = HashSet::new();
@@ -159,34 +163,30 @@ impl Inspection {
         let touching = interface.connections.iter().filter(|it| it.from == index || it.to == index);
         let connections = cap.take(touching, limit / 8);
         let about_it = || interface.findings.iter().filter(|finding| finding.entry_points.contains(&index));
-        let findings = cap.take(about_it().map(|finding| finding.diagnostic.clone()), limit / 4);
+        let mut findings = cap.take(about_it().map(|finding| finding.diagnostic.clone()), limit / 4);
+        findings.iter_mut().for_each(|finding| result.origins.relocate(finding));
         Some(EntryView {
-            origins: link.origins(&entry),
+            origins: origins(result, index, &entry),
             blocks: blocks.into_iter().map(|block| cap.block(interface, block)).collect(),
             joints: connections.into_iter().map(|it| cap.joint(&interface.entry_points, it)).collect(),
-            findings: Excerpt { rows: self.locate(None, findings), total: about_it().count() },
+            findings: Excerpt {
+                rows: findings.iter().map(|finding| Problem::new(finding, inputs)).collect(),
+                total: about_it().count(),
+            },
             has_more: cap.has_cut,
             entry,
         })
     }
 }
 
-impl Link {
-    fn origins(&self, entry: &EntryPoint) -> Vec<Origin> {
-        let listed = spvld_spv::EntryPoint(self.output.module().inst_at(entry.offset)).interface();
-        let mut added: HashSet<Id> = listed.iter().copied().collect();
-        if let Some((object, source)) = self.origin_inst(entry.offset).filter(|(_, inst)| inst.op() == Op::EntryPoint) {
-            for id in
-                spvld_spv::EntryPoint(source).interface().iter().filter_map(|&id| self.linked.output_id(object, id))
-            {
-                added.remove(&id);
-            }
-        }
-        let varyings = entry.inputs.iter().chain(&entry.outputs).map(|it| it.id);
-        let variables = entry.push_constants.iter().chain(&entry.payloads).chain(&entry.globals).map(|it| it.id);
-        let others = entry.descriptors.iter().map(|it| it.id).chain(entry.arguments.iter().map(|it| it.id));
-        let ids = varyings.chain(variables).chain(others).chain(entry.specialization_constants.iter().map(|it| it.id));
-        let object = |id| Some(self.origin(self.output.module().def_offset(id)?)?.0);
-        ids.map(|id| Origin { id, object: object(id), is_added: added.contains(&id) }).collect()
-    }
+fn origins(result: &Traced, index: usize, entry: &EntryPoint) -> Vec<Origin> {
+    let module = &result.object.module;
+    let variables = spvld_spv::EntryPoint(module.inst_at(entry.offset)).interface();
+    let added: HashSet<&Id> = variables.iter().skip(result.listed.get(index).copied().unwrap_or(0)).collect();
+    let varyings = entry.inputs.iter().chain(&entry.outputs).map(|it| it.id);
+    let variables = entry.push_constants.iter().chain(&entry.payloads).chain(&entry.globals).map(|it| it.id);
+    let others = entry.descriptors.iter().map(|it| it.id).chain(entry.arguments.iter().map(|it| it.id));
+    let ids = varyings.chain(variables).chain(others).chain(entry.specialization_constants.iter().map(|it| it.id));
+    let object = |id| Some(result.origins.source(module.def_offset(id)?)?.0);
+    ids.map(|id| Origin { id, object: object(id), is_added: added.contains(&id) }).collect()
 }

@@ -5,7 +5,7 @@ use crate::ids::IdList;
 use crate::provenance::{Folds, Provenance};
 use crate::subject::Subject;
 use crate::symbols::{Judged, by_urgency};
-use crate::{Layout, Problem};
+use crate::{Handover, Layout, Problem};
 use serde::Serialize;
 use spvld_link::{LinkError, Linked, Linker, Options};
 use spvld_spv::{Diagnostic, Object};
@@ -33,7 +33,7 @@ pub(crate) struct Link {
     pub provenance: OnceCell<Provenance>,
     pub folds: OnceCell<Folds>,
     pub alike: OnceCell<Alike>,
-    pub interface: OnceCell<spvld_reflect::Interface>,
+
     pub last_ids: RefCell<Option<IdList>>,
 }
 
@@ -112,16 +112,10 @@ impl Inspection {
         diagnostics.into_iter().map(|diagnostic| Problem::new(diagnostic, &objects)).collect()
     }
 
-    /// For diagnostics about one module by itself, such as a check's. Those of the linked module move to the inputs.
-    pub fn locate(&self, object: Option<usize>, mut diagnostics: Vec<Diagnostic>) -> Vec<Problem> {
-        for diagnostic in &mut diagnostics {
-            match (object, self.linked()) {
-                (Some(index), _) => diagnostic.places_mut().for_each(|place| place.object = index),
-                (None, Some(linked)) => linked.relocate(diagnostic),
-                (None, None) => diagnostic.labels.clear(),
-            }
-        }
-        self.problems(&diagnostics)
+    /// What [`Handover::unpack`] takes.
+    pub fn handover(&self) -> Vec<u8> {
+        let result = self.link.as_ref().map(|link| link.linked.trace(link.output.object.clone()));
+        Handover::pack(&self.options, &self.diagnostics, result.as_ref())
     }
 
     pub fn steps(&self) -> Vec<Step> {
@@ -143,7 +137,7 @@ impl Link {
             provenance: OnceCell::new(),
             folds: OnceCell::new(),
             alike: OnceCell::new(),
-            interface: OnceCell::new(),
+
             last_ids: RefCell::default(),
         }
     }

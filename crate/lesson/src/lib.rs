@@ -5,8 +5,8 @@ mod listing;
 pub use listing::Listing;
 
 use serde::Deserialize;
-use spvld_link::Linked;
-use spvld_spv::{Diagnostic, Object};
+use spvld_link::{Options, Traced};
+use spvld_verdict::{BlockLayout, Rules, Verdict};
 
 /// One task. It is done when the link succeeds and every field that is given holds.
 #[derive(Clone, Debug, Deserialize)]
@@ -32,23 +32,20 @@ pub struct Goal {
     pub no_warnings: bool,
 }
 
-/// Whether each goal is met. Fails on a goal that names an unknown environment.
-pub fn assess(goals: &[Goal], linked: Option<&Linked>) -> Result<Vec<bool>, String> {
-    let Some(linked) = linked else { return Ok(vec![false; goals.len()]) };
-    let result = linked.to_object("the result");
-    let listing = Listing::of(&result);
-    let is_quiet = || linked.warnings().is_empty() && spvld_reflect::interface(&result).findings.is_empty();
+/// Whether each goal is met by a link with these options, which may have warned. Fails on a goal that names an unknown environment.
+pub fn assess(goals: &[Goal], result: &Traced, options: &Options, has_warnings: bool) -> Result<Vec<bool>, String> {
+    let listing = Listing::of(&result.object);
+    let verdict_for = |target_env| {
+        let options = Options { target_env, ..options.clone() };
+        Verdict::on_result(result, Rules::of_result(&options, BlockLayout::Standard))
+    };
     let is_met = |goal: &Goal| {
-        Ok(goal.valid.as_ref().map_or(Ok(true), |env| is_valid(&result, env))?
+        let env = goal.valid.as_deref().map(str::parse).transpose()?;
+        Ok((env.is_none() || verdict_for(env).is_valid())
             && goal.has.iter().all(|pattern| listing.count(pattern) > 0)
             && goal.once.iter().all(|pattern| listing.count(pattern) == 1)
             && goal.lacks.iter().all(|pattern| listing.count(pattern) == 0)
-            && (!goal.no_warnings || is_quiet()))
+            && (!goal.no_warnings || !has_warnings && verdict_for(env).findings().is_empty()))
     };
     goals.iter().map(is_met).collect()
-}
-
-fn is_valid(result: &Object, env: &str) -> Result<bool, String> {
-    let options = spvld_check::Options { target_env: Some(env.parse()?), ..Default::default() };
-    Ok(!spvld_check::check(result, &options).iter().any(Diagnostic::is_error))
 }

@@ -34,7 +34,7 @@ mod unit;
 mod variables;
 
 pub use compare::Difference;
-pub use linked::{InputId, Kept, Linked};
+pub use linked::{InputId, Kept, Linked, Traced};
 pub use linker::Linker;
 pub use live::Root;
 pub use loaded::Loaded;

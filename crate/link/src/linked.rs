@@ -1,13 +1,14 @@
 //! The result of a link, and the answers to "where did this come from?" and "where did that go?".
 
 use crate::compare::{Difference, Names, compare, decoration_difference};
-use crate::emit::{Frame, Origin};
+use crate::emit::Frame;
 use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
 use crate::live::{Liveness, Mark, Root};
 use crate::order::Numbering;
 use crate::steps::Step;
-use spvld_spv::{Action, At, Diagnostic, Id, Module, Object, Place, TypedNames};
-use std::{io, sync::OnceLock};
+use spvld_spv::{Diagnostic, Id, Module, Object, Origins, Place, TypedNames};
+use std::io;
+use std::sync::{Arc, OnceLock};
 
 /// Every decision of a link.
 #[derive(Debug)]
@@ -45,13 +46,24 @@ pub struct Kept {
     pub path: Vec<InputId>,
 }
 
+/// A linked module that needs no linker: all that it takes to judge one, and to place its faults in the inputs.
+#[derive(Clone, Debug)]
+pub struct Traced {
+    pub object: Arc<Object>,
+    pub origins: Origins,
+    /// For each entry point, how many of its variables its own object listed. The link added the rest.
+    pub listed: Vec<usize>,
+}
+
 /// A linked module.
 #[derive(Debug)]
 pub struct Linked {
     pub(crate) frame: Frame,
     /// The frame with its gaps filled, on first use.
     pub(crate) words: OnceLock<Vec<u32>>,
-    pub(crate) origins: Vec<Origin>,
+    /// Into the units, which may be edited copies of the inputs.
+    pub(crate) origins: Origins,
+    pub(crate) listed: Vec<usize>,
     pub(crate) plan: Plan,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) steps: Vec<Step>,
@@ -104,12 +116,9 @@ impl Linked {
             object.typed_names = TypedNames::new(self.plan.numbering.bound as usize);
         }
         for input in typed {
-            for id in input.module().def_offsets()[1..]
-                .iter()
-                .filter_map(|&offset| input.module().inst_at(offset as usize).result())
-            {
+            for (id, name) in input.object().typed_names.all(input.module()) {
                 let output = self.output_id(input.index, id).filter(|&output| object.typed_names.get(output).is_none());
-                if let (Some(output), Some(name)) = (output, input.object().typed_names.get(id)) {
+                if let Some(output) = output {
                     object.typed_names.insert(output, name);
                 }
             }
@@ -168,17 +177,17 @@ impl Linked {
 
     /// Where word `offset` of the result came from; `None` for the header, and for what the link added by itself.
     pub fn origin(&self, offset: usize) -> Option<Place> {
-        let run = self.origins[..self.origins.partition_point(|run| run.output as usize <= offset)].last()?;
-        let within = if run.is_copy { offset - run.output as usize } else { 0 };
-        (run.offset != 0).then(|| self.plan.graph.input(run.input.into()).place(run.offset as usize + within))
+        let (input, word) = self.origins.source(offset)?;
+        Some(self.plan.graph.input(input).place(word))
     }
 
-    /// Moves a diagnostic about the result to the places in the inputs that it came from.
-    pub fn relocate(&self, diagnostic: &mut Diagnostic) {
-        diagnostic.fix.take_if(|fix| matches!(fix.action, Action::Replace { .. }));
-        diagnostic.labels.retain_mut(|label| {
-            let At::Word(offset) = label.place.at else { return false };
-            self.origin(offset).map(|place| label.place = place).is_some()
-        });
+    pub fn to_traced(&self) -> Traced {
+        self.trace(Arc::new(self.to_object("the result")))
+    }
+
+    /// `object` is what [`Self::to_object`] gave.
+    pub fn trace(&self, object: Arc<Object>) -> Traced {
+        let edited = |input| self.plan.graph.input(input).unit.origins.as_ref();
+        Traced { object, origins: self.origins.through(self.frame.len(), edited), listed: self.listed.clone() }
     }
 }

@@ -168,6 +168,7 @@ impl Linker {
             frame,
             words: Default::default(),
             origins,
+            listed: entries.iter().map(|entry| entry.listed).collect(),
             plan,
             warnings: report.into_diagnostics(),
             steps: steps.finish(),

@@ -57,7 +57,7 @@ fn load(object: &Arc<Object>) -> Result<Unit, Vec<Diagnostic>> {
     };
     if !is_fragment {
         let unit =
-            if lacks_none.is_some() { tidy(object, &[], lacks_none) } else { digest(object.clone(), vec![], false) };
+            if lacks_none.is_some() { tidy(object, &[], lacks_none) } else { digest(object.clone(), None, false) };
         if unit.is_ok() || undefs().next().is_none() {
             return unit;
         }
@@ -65,7 +65,7 @@ fn load(object: &Arc<Object>) -> Result<Unit, Vec<Diagnostic>> {
     strays.extend(undefs());
     strays.sort_by_key(|inst| inst.offset);
     match (strays.is_empty(), lacks_none) {
-        (true, None) => digest(object.clone(), vec![], false),
+        (true, None) => digest(object.clone(), None, false),
         _ => tidy(object, &strays, lacks_none),
     }
 }

@@ -73,6 +73,11 @@ impl Options {
         Ok(options)
     }
 
+    /// Whether `arg` is an option in one piece.
+    pub fn takes(arg: &str) -> bool {
+        Self::from_args([arg]).is_ok()
+    }
+
     /// Sets one of [`FLAGS`] by name. A flag that repeats adds to its list.
     pub fn set(&mut self, flag: &str, value: Option<&str>) -> Result<(), String> {
         match (flag, value) {

@@ -3,7 +3,7 @@
 use crate::unit::{Unit, digest};
 use spvld_spv::limits::MAX_INSTRUCTION_WORDS;
 use spvld_spv::spirv::Op;
-use spvld_spv::{Diagnostic, HEADER_WORDS, Id, Inst, Module, Object, Place, push_inst};
+use spvld_spv::{Diagnostic, HEADER_WORDS, Id, Inst, Module, Object, Origins, Place, Run, push_inst};
 use std::sync::Arc;
 
 /// Builds the copy instruction by instruction. IDs keep their numbers, and module-level order does not matter.
@@ -12,7 +12,7 @@ pub struct Rewriter<'a> {
     /// The unit of `object`, if that is itself a copy.
     from: Option<&'a Unit>,
     words: Vec<u32>,
-    origins: Vec<(u32, u32)>,
+    origins: Vec<Run>,
     errors: Vec<Diagnostic>,
 }
 
@@ -37,7 +37,12 @@ impl<'a> Rewriter<'a> {
     }
 
     fn record(&mut self, cause: Inst) {
-        self.origins.push((self.words.len() as u32, self.original(cause.offset) as u32));
+        self.origins.push(Run {
+            start: self.words.len() as u32,
+            source: self.original(cause.offset) as u32,
+            input: 0,
+            is_copy: false,
+        });
     }
 
     /// Copies `inst`, and returns the copy for patching.
@@ -66,22 +71,21 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Errors are placed in object 0.
-    pub fn finish(mut self) -> Result<Unit, Vec<Diagnostic>> {
+    pub fn finish(self) -> Result<Unit, Vec<Diagnostic>> {
         if !self.errors.is_empty() {
             return Err(self.errors);
         }
-        // Marks the end, and an empty copy as a copy.
-        self.origins.push((self.words.len() as u32, 0));
+        let origins = Some(Origins(self.origins));
         let object = Arc::new(Object {
             typed_names: self.object.typed_names.clone(),
             version_is_open: self.object.version_is_open,
             ..Object::new(&self.object.name, Module::from_words(self.words))
         });
         if object.is_readable() {
-            return digest(object, self.origins, self.from.is_some());
+            return digest(object, origins, self.from.is_some());
         }
         let mut errors = object.diagnostics(0);
-        let copy = Unit { origins: self.origins, ..Unit::default() };
+        let copy = Unit { origins, ..Unit::default() };
         errors.iter_mut().for_each(|error| copy.relocate(error));
         Err(errors)
     }

@@ -6,7 +6,7 @@
 pub mod codes;
 mod compile;
 mod failure;
-mod guard;
+
 mod mend;
 mod prepare;
 mod run;
@@ -17,4 +17,4 @@ mod verdict;
 pub use run::RunPlan;
 pub use supply::{Buffer, BufferCell, ScalarType};
 pub use translate::{Language, Translation};
-pub use verdict::{Judge, Judgement, Verdict, judge_all};
+pub use verdict::{Judge, Judgement, Outcome, Trial, Verdict};

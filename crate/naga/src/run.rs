@@ -36,7 +36,7 @@ pub enum RunPlan {
 }
 
 impl<'a> Judge<'a> {
-    /// Unlike [`Self::judge`], this does not guard against a panic or a hang in naga.
+    /// naga may panic or hang in here.
     pub fn run_plan(&self, entry: spvld_spv::EntryPoint<'a>) -> RunPlan {
         let plan = match entry.stage() {
             "Fragment" | "GLCompute" => self.compile(entry, Language::Wgsl).and_then(plan),

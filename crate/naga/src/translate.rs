@@ -39,7 +39,7 @@ pub enum Translation {
 type Written = Result<String, Box<dyn Error>>;
 
 impl<'a> Judge<'a> {
-    /// Unlike [`Self::judge`], this does not guard against a panic or a hang in naga.
+    /// naga may panic or hang in here.
     pub fn translate(&self, entry: EntryPoint<'a>, language: Language) -> Translation {
         let written = self.compile(entry, language).and_then(|(compiled, Prepared { mut notes, .. })| {
             if language == Language::Wgsl && !has_wgsl_layout(&compiled.module) {
@@ -50,7 +50,7 @@ impl<'a> Judge<'a> {
         written.unwrap_or_else(|reason| Translation::Unavailable { reason })
     }
 
-    /// The entry point in naga's IR, validated, for a back end of the caller's choice. This does not guard either.
+    /// The entry point in naga's IR, validated, for a back end of the caller's choice.
     pub fn to_naga(&self, entry: EntryPoint<'a>) -> Result<(Module, ModuleInfo), String> {
         let compiled = compile(&self.faithful_copy(entry, Target::Native)?, Capabilities::all());
         compiled.map(|Compiled { module, info }| (module, info)).map_err(|failure| failure.reason)

@@ -2,17 +2,15 @@
 
 use crate::failure::{Blame, Failure, Result};
 use crate::prepare::{Prepared, Role, Source, Target};
-use crate::{codes, guard};
+use crate::{codes, compile};
 use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 use spvld_reflect::Reach;
-use spvld_spv::limits::{MAX_DIAGNOSTICS, NAGA_SECONDS};
+use spvld_spv::limits::NAGA_SECONDS;
 use spvld_spv::{At, Diagnostic, EntryPoint, Id, Module, Object, Place};
 use std::cell::OnceCell;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
-
-const TIME_LIMIT: Duration = Duration::from_secs(NAGA_SECONDS);
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -52,24 +50,19 @@ pub struct Judge<'a> {
     live: OnceCell<HashSet<Id>>,
 }
 
-/// A verdict for each entry point, in file order. `found` is what the structural checks said of `object`.
-///
-/// Once the time limit has passed, the remaining entry points are unsupported.
-pub fn judge_all(object: &Object, found: &[Diagnostic]) -> Vec<Judgement> {
-    // WebAssembly has no clock, so there the host keeps the time.
-    let (judge, start) = (Judge::new(object, found), (!cfg!(target_family = "wasm")).then(Instant::now));
-    let mut diagnosed = HashMap::new();
-    let judge_in_time = |entry| {
-        let mut judgement = match TIME_LIMIT.checked_sub(start.map_or(Duration::ZERO, |start| start.elapsed())) {
-            Some(left) => judge.judge_within(entry, left),
-            None => Judgement::not_tried(entry),
-        };
-        let count = diagnosed.entry(judgement.verdict).or_insert(0);
-        *count += 1;
-        judgement.diagnostic.take_if(|_| *count > MAX_DIAGNOSTICS);
-        judgement
-    };
-    object.module.entry_points().map(judge_in_time).collect()
+/// naga's own work on one entry point, in which it may panic or hang. The host decides where that runs.
+pub struct Trial {
+    copy: Arc<Prepared>,
+    words_read: Arc<AtomicUsize>,
+}
+
+/// What came of a [`Trial`].
+pub struct Outcome(Result<Vec<String>>);
+
+impl Trial {
+    pub fn run(self) -> Outcome {
+        Outcome(compile::judge(&self.copy, &self.words_read))
+    }
 }
 
 impl<'a> Judge<'a> {
@@ -82,16 +75,19 @@ impl<'a> Judge<'a> {
         }
     }
 
-    /// Natively, a panic or a hang in naga makes the verdict unsupported.
-    pub fn judge(&self, entry: EntryPoint<'a>) -> Judgement {
-        self.judge_within(entry, TIME_LIMIT)
-    }
-
-    fn judge_within(&self, entry: EntryPoint<'a>, limit: Duration) -> Judgement {
-        let judged = self
-            .prepare(entry, Target::Native)
-            .map(Arc::new)
-            .and_then(|copy| Ok((guard::judge(&copy, limit)?, self.hidden_error(&copy))));
+    /// `isolate` runs the trial, or says what stopped it. That makes the verdict unsupported.
+    pub fn judge(
+        &self,
+        entry: EntryPoint<'a>,
+        isolate: impl FnOnce(Trial) -> std::result::Result<Outcome, String>,
+    ) -> Judgement {
+        let judged = self.prepare(entry, Target::Native).map(Arc::new).and_then(|copy| {
+            let words_read = Arc::new(AtomicUsize::new(0));
+            match isolate(Trial { copy: copy.clone(), words_read: words_read.clone() }) {
+                Ok(Outcome(notes)) => Ok((notes?, self.hidden_error(&copy))),
+                Err(reason) => Err(Failure::unsupported(reason, copy.origin_after(words_read.load(Relaxed)))),
+            }
+        });
         match judged {
             Ok((mut notes, None)) => {
                 if !self.errors.is_empty() {
@@ -178,7 +174,8 @@ impl Judgement {
         Self { diagnostic: Some(diagnostic.at(Place::word(0, offset), "")), ..Self::new(entry, verdict, Some(reason)) }
     }
 
-    fn not_tried(entry: EntryPoint) -> Self {
+    /// For an entry point whose module has used up its time.
+    pub fn not_tried(entry: EntryPoint) -> Self {
         let reason = format!("not tried: naga had used its {NAGA_SECONDS} s on other entry points");
         Self::at(entry, Verdict::Unsupported, reason, entry.0.offset)
     }

@@ -4,17 +4,14 @@
 
 mod command;
 pub mod link;
-mod project;
+
 pub mod report;
 pub mod repro;
 
 pub use command::{command_line, quote};
-pub use project::{Input, Project};
+pub use spvld_project::{Input, Project, VERSION};
 
-use spvld_spv::limits::{MAX_INPUT_BYTES, MAX_LINK_BYTES, MAX_OBJECTS};
-
-/// What this release writes as [`Project::made_by`].
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+use spvld_spv::limits::MAX_LINK_BYTES;
 
 /// Why a link or a repro zip could not be made or opened.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,8 +29,8 @@ pub enum Error {
     Damaged,
     #[error("a link holds at most {} MiB of inputs; use a repro zip", MAX_LINK_BYTES >> 20)]
     LinkTooLarge,
-    #[error("the inputs are past the limit of {} MiB or {MAX_OBJECTS} objects", MAX_INPUT_BYTES >> 20)]
-    TooLarge,
+    #[error(transparent)]
+    TooLarge(#[from] spvld_project::TooLarge),
     #[error("the repro zip is damaged: {0}")]
     DamagedZip(String),
 }

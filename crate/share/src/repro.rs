@@ -51,7 +51,7 @@ pub fn write(project: &Project) -> Result<Vec<u8>, Error> {
     let json = serde_json::to_vec_pretty(&manifest).map_err(damaged)?;
     let size = json.len() + inputs.iter().map(|input| input.bytes.len()).sum::<usize>();
     if size > MAX_INPUT_BYTES || inputs.len() > MAX_OBJECTS {
-        return Err(Error::TooLarge);
+        return Err(spvld_project::TooLarge.into());
     }
 
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -76,7 +76,7 @@ fn unpack(mut archive: ZipArchive<Cursor<&[u8]>>) -> Result<Project, Error> {
     let mut room = MAX_INPUT_BYTES as u64;
     let mut file = |name: &str| {
         let entry = archive.by_name(name).map_err(|why| damaged(format!("{name}: {why}")))?;
-        room = room.checked_sub(entry.size()).ok_or(Error::TooLarge)?;
+        room = room.checked_sub(entry.size()).ok_or(spvld_project::TooLarge)?;
         let (size, mut bytes) = (entry.size(), Vec::new());
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|why| damaged(format!("{name}: {why}")))?;
         if bytes.len() as u64 == size { Ok(bytes) } else { Err(damaged(format!("{name} has the wrong size"))) }
@@ -88,10 +88,10 @@ fn unpack(mut archive: ZipArchive<Cursor<&[u8]>>) -> Result<Project, Error> {
     }
     let Manifest { made_by, inputs, flags, view, selection, .. } = serde_json::from_slice(&json).map_err(damaged)?;
     if inputs.len() > MAX_OBJECTS {
-        return Err(Error::TooLarge);
+        return Err(spvld_project::TooLarge.into());
     }
     let load = |entry: Entry| Ok(Input { bytes: file(&entry.file)?, name: entry.name, enabled: entry.enabled });
-    Ok(Project { made_by, inputs: inputs.into_iter().map(load).collect::<Result<_, _>>()?, flags, view, selection })
+    Ok(Project { made_by, inputs: inputs.into_iter().map(load).collect::<Result<_, Error>>()?, flags, view, selection })
 }
 
 fn damaged(why: impl ToString) -> Error {

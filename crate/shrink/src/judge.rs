@@ -3,7 +3,8 @@
 use crate::{Error, part::Part};
 use hashbrown::HashSet;
 use spvld_link::{Linker, Options};
-use spvld_spv::{Diagnostic, Object};
+use spvld_spv::Diagnostic;
+use spvld_verdict::{BlockLayout, Rules, Verdict};
 
 /// Which diagnostic to keep. Of those that fit, the first error is taken, or else the first warning.
 #[derive(Clone, Debug, Default)]
@@ -79,10 +80,8 @@ impl Judge {
     pub fn new(parts: &mut [Part], options: Options, choice: Option<&Choice>) -> Result<Self, Error> {
         let mut as_modules = Vec::new();
         for part in parts.iter_mut() {
-            as_modules = check_alone(part, &options).iter().cloned().map(Found::new).collect();
-            if as_modules.iter().any(Found::is_error) {
-                (part.stands_alone, part.found) = (false, None);
-            }
+            as_modules = part.checked.faults(0, module_rules(&options)).into_iter().map(Found::new).collect();
+            part.stands_alone = !as_modules.iter().any(Found::is_error);
         }
         let mut found = examine(parts, &options, Depth::Interface);
         let Some(choice) = choice else { return Ok(Self { options, goal: None, tolerated: errors(&found) }) };
@@ -93,7 +92,7 @@ impl Judge {
         if let [part] = parts
             && best(&as_modules).is_some_and(|goal| goal.is_error())
         {
-            (part.stands_alone, part.found) = (true, None);
+            part.stands_alone = true;
             found.splice(..0, as_modules);
         }
         let may_be_nagas =
@@ -122,34 +121,32 @@ fn errors(found: &[Found]) -> HashSet<Identity> {
     found.iter().filter(|found| found.is_error()).map(|found| found.identity.clone()).collect()
 }
 
-fn check_options(options: &Options, is_link_input: bool) -> spvld_check::Options {
-    spvld_check::Options { target_env: options.target_env, is_link_input, ..Default::default() }
-}
-
-fn check_alone<'a>(part: &'a mut Part, options: &Options) -> &'a [Diagnostic] {
-    let options = check_options(options, !part.stands_alone);
-    part.found.get_or_insert_with(|| spvld_check::check(part.loaded.object(), &options).into())
+fn module_rules(options: &Options) -> Rules {
+    Rules::of_module(options.target_env, BlockLayout::Standard)
 }
 
 /// Every diagnostic: first what `spvld link` would print, then the checks of the inputs and of the result.
 fn examine(parts: &mut [Part], options: &Options, depth: Depth) -> Vec<Found> {
-    let of_inputs: Vec<_> = parts.iter_mut().flat_map(|part| check_alone(part, options).to_vec()).collect();
-    let (of_link, of_result) = match Linker::from_iter(parts.iter().map(|part| part.loaded.clone())).link(options) {
-        Err(error) => (error.diagnostics, Vec::new()),
-        Ok(linked) => (linked.warnings().to_vec(), examine_result(&linked.to_object("the result"), options, depth)),
+    let (mut said, result) = match Linker::from_iter(parts.iter().map(|part| part.loaded.clone())).link(options) {
+        Ok(linked) => (linked.warnings().to_vec(), Some(linked.to_traced())),
+        Err(error) => (error.diagnostics, None),
     };
-    of_link.into_iter().chain(of_inputs).map(Found::new).chain(of_result.into_iter().map(Found::in_result)).collect()
+    let rules = Rules::of_result(options, BlockLayout::Standard);
+    let input_rules = rules.for_inputs(result.as_ref().map(|result| result.object.module.version()));
+    for (index, part) in parts.iter_mut().enumerate() {
+        said.extend(part.checked.faults(index, if part.stands_alone { module_rules(options) } else { input_rules }));
+    }
+    let of_result = result.map_or_else(Vec::new, |result| up_to(depth, &Verdict::on_result(&result, rules)));
+    said.into_iter().map(Found::new).chain(of_result.into_iter().map(Found::in_result)).collect()
 }
 
-fn examine_result(result: &Object, options: &Options, depth: Depth) -> Vec<Diagnostic> {
-    let options = check_options(options, options.create_library || options.allow_partial_linkage);
-    let mut found = spvld_check::check(result, &options);
+fn up_to(depth: Depth, verdict: &Verdict) -> Vec<Diagnostic> {
+    let mut found = verdict.faults();
     if depth >= Depth::Interface {
-        found.extend(spvld_reflect::interface(result).diagnostics());
+        found.extend(verdict.findings());
     }
     if depth >= Depth::Naga {
-        let judgements = spvld_naga::judge_all(result, &found);
-        found.extend(judgements.into_iter().filter_map(|judgement| judgement.diagnostic));
+        found.extend(verdict.naga().into_iter().filter_map(|judgement| judgement.diagnostic));
     }
     found
 }

@@ -13,7 +13,7 @@ use judge::Judge;
 use part::Part;
 use pass::{Pass, Site};
 use spvld_link::Options;
-use spvld_share::Project;
+use spvld_project::Project;
 use spvld_spv::Diagnostic;
 use spvld_spv::wording::counted;
 
@@ -22,7 +22,7 @@ pub enum Error {
     #[error("{0}")]
     Options(String),
     #[error(transparent)]
-    Inputs(#[from] spvld_share::Error),
+    Inputs(#[from] spvld_project::TooLarge),
     #[error("the inputs give no diagnostic, so there is nothing to shrink towards")]
     NoDiagnostic,
     #[error("no diagnostic matches; the inputs give {}", .0.join(", "))]

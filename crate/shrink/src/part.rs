@@ -1,7 +1,7 @@
 //! One object under reduction.
 
 use spvld_link::Loaded;
-use spvld_share::Input;
+use spvld_project::Input;
 use spvld_spv::dis::{self, Line, Names};
 use spvld_spv::{Diagnostic, Module, Object, input};
 use std::sync::Arc;
@@ -12,8 +12,7 @@ pub struct Part {
     pub loaded: Loaded,
     /// It was a whole, valid module, so it has to stay one. Other parts may be fragments.
     pub stands_alone: bool,
-    /// What checking it by itself finds, once that is known.
-    pub found: Option<Arc<[Diagnostic]>>,
+    pub checked: spvld_verdict::Input,
     is_text: bool,
     /// Its file, until it is first cut.
     original: Option<Arc<[u8]>>,
@@ -23,12 +22,10 @@ impl Part {
     /// `objects` are those that `file` holds.
     pub fn of(file: &Input, objects: Vec<Object>) -> Vec<Self> {
         let original = (objects.len() == 1).then(|| file.bytes[..].into());
-        let part = |object: Object| Self {
-            is_text: object.source.is_some(),
-            loaded: object.into(),
-            stands_alone: true,
-            found: None,
-            original: original.clone(),
+        let part = |object: Object| {
+            let (is_text, loaded) = (object.source.is_some(), Loaded::new(object));
+            let checked = spvld_verdict::Input::new(loaded.object().clone());
+            Self { loaded, stands_alone: true, checked, is_text, original: original.clone() }
         };
         objects.into_iter().map(part).collect()
     }
@@ -60,7 +57,8 @@ impl Part {
     }
 
     fn with(&self, object: Object) -> Self {
-        Self { loaded: object.into(), found: None, original: None, ..*self }
+        let loaded = Loaded::new(object);
+        Self { checked: spvld_verdict::Input::new(loaded.object().clone()), loaded, original: None, ..*self }
     }
 
     pub fn to_input(&self) -> Input {

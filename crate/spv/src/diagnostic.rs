@@ -93,6 +93,9 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
 }
 
+/// See [`Diagnostic::identity`].
+pub type Identity = (String, Option<(usize, usize)>);
+
 impl Diagnostic {
     pub fn error(code: &'static Code, message: impl Into<String>) -> Self {
         Self { code, severity: Severity::Error, message: message.into(), labels: vec![], notes: vec![], fix: None }
@@ -119,6 +122,24 @@ impl Diagnostic {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// For a diagnostic about one object by itself, once that is input number `index`.
+    pub fn in_input(mut self, index: usize) -> Self {
+        self.places_mut().for_each(|place| place.object = index);
+        self
+    }
+
+    /// What tells one fault from another: its code, with the input and the offset of its first place.
+    ///
+    /// It is the same in an input and in a linked module, though the message may name other IDs.
+    pub fn identity(&self) -> Identity {
+        let place = self.labels.first().map(|label| match &label.place.at {
+            At::Whole => (label.place.object, 0),
+            At::Word(word) => (label.place.object, *word),
+            At::Text(bytes) => (label.place.object, bytes.start),
+        });
+        (self.code.name.into(), place)
     }
 
     /// Every place that it mentions, for moving it from one list of objects to another.

@@ -197,6 +197,11 @@ impl Module {
         self.ordinals.get(id)
     }
 
+    /// The instruction that defines each ID, in file order.
+    pub fn definitions(&self) -> impl Iterator<Item = Inst<'_>> {
+        self.def_offsets.iter().skip(1).map(|&offset| self.inst_at(offset as usize))
+    }
+
     /// The offset of each definition, by [`Self::ordinal`].
     pub fn def_offsets(&self) -> &[u32] {
         &self.def_offsets

@@ -38,6 +38,12 @@ impl TypedNames {
         (start < end).then(|| &self.letters[start as usize..end as usize])
     }
 
+    /// Each ID of `module` that has one.
+    pub fn all(&self, module: &Module) -> impl Iterator<Item = (Id, &str)> {
+        let definitions = module.definitions().take_while(|_| !self.is_empty());
+        definitions.filter_map(|inst| Some((inst.result()?, self.get(inst.result()?)?)))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.letters.is_empty()
     }
@@ -50,8 +56,7 @@ impl Object {
 
     /// What reading found, placed in input number `index`. The module's faults count only once its text is sound.
     pub fn diagnostics(&self, index: usize) -> Vec<Diagnostic> {
-        let mut all = self.problems.clone();
-        all.iter_mut().flat_map(Diagnostic::places_mut).for_each(|place| place.object = index);
+        let mut all: Vec<_> = self.problems.iter().map(|problem| problem.clone().in_input(index)).collect();
         if !all.iter().any(Diagnostic::is_error) {
             all.extend(self.module.faults().iter().map(|fault| fault.diagnostic(self, index)));
         }

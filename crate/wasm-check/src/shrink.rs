@@ -2,7 +2,9 @@
 
 use crate::Result;
 use serde::Serialize;
-use spvld_share::Project;
+use spvld_inspect::Handover;
+use spvld_link::{Linker, Options};
+use spvld_project::Project;
 use spvld_shrink::{Choice, Error, Shrinker};
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
@@ -38,8 +40,13 @@ impl Shrinking {
         self.0.propose()
     }
 
-    pub fn proposal(&self) -> Result<Option<Ts<Project>>> {
-        Ok(self.0.proposal().map(|project| project.into_ts()).transpose()?)
+    /// The link of the proposed inputs, as `Checker.check` takes it. Nothing if there is no proposal.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer> | undefined")]
+    pub fn proposal(&self) -> Result<Option<Vec<u8>>> {
+        let Some(project) = self.0.proposal() else { return Ok(None) };
+        let options = Options::from_args(&project.flags).map_err(|why| JsError::new(&why))?;
+        let result = Linker::from_iter(project.objects()?).link(&options).ok().map(|linked| linked.to_traced());
+        Ok(Some(Handover::pack(&options, &[], result.as_ref())))
     }
 
     pub fn accept(&mut self) {

@@ -34,7 +34,7 @@ fn stamped(project: Ts<Project>) -> Answer<Project> {
 }
 
 fn received(mut project: Project) -> Answer<Ts<Received>> {
-    let unknown_flags = project.take_unknown_flags();
+    let unknown_flags = project.take_unknown_flags(spvld_link::Options::takes);
     Ok(Received { project, unknown_flags }.into_ts()?)
 }
 

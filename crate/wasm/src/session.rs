@@ -99,6 +99,12 @@ impl Session {
         send(self.bench.link(handles, linked, &flags))
     }
 
+    /// The latest link, as the bytes that the second module's `Checker` takes.
+    #[wasm_bindgen(unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    pub fn handover(&self) -> Vec<u8> {
+        self.bench.current().handover()
+    }
+
     /// For when the next files have nothing to do with the last.
     pub fn forget_last_good(&mut self) {
         self.bench.forget_last_good();

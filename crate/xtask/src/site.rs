@@ -13,6 +13,8 @@ pub enum WasmModule {
     Check,
     /// Links, repro zips and bug reports
     Share,
+    /// C++ names, for links that have them
+    Demangle,
 }
 
 pub fn build_wasm(tools: &Tools, modules: &[WasmModule], dev: bool) -> Result<()> {
@@ -23,6 +25,7 @@ pub fn build_wasm(tools: &Tools, modules: &[WasmModule], dev: bool) -> Result<()
             WasmModule::Core => ("crate/wasm", "core", "spvld"),
             WasmModule::Check => ("crate/wasm-check", "check", "spvld_check"),
             WasmModule::Share => ("crate/wasm-share", "share", "spvld_share"),
+            WasmModule::Demangle => ("crate/wasm-demangle", "demangle", "spvld_demangle"),
         };
         let out = crate::root().join("web/pkg").join(folder);
         let build =

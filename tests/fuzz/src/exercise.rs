@@ -1,7 +1,7 @@
 //! What each fuzz target does with its bytes. The test suite replays past findings through the same functions.
 
 use base64::Engine;
-use spvld_inspect::{FoldLevel, Folding, Inspection, Report, Spot, Style};
+use spvld_inspect::{FoldLevel, Folding, Handover, Inspection, Report, Spot, Style};
 use spvld_link::{Linker, Options};
 use spvld_spv::{At, Diagnostic, Object, asm, dis, edit::Document, input};
 
@@ -118,9 +118,11 @@ fn everything_else(objects: Vec<Object>) {
         let inspection = Inspection::new(linker.clone(), options, outcome);
         let objects: Vec<&Object> = linker.objects().map(|object| &**object).collect();
         show(inspection.diagnostics().to_vec(), &objects);
-        if let Some(output) = inspection.object(None) {
-            assert_eq!(output.module.faults(), []);
-            inspection.locate(None, examine(output, false));
+        if let Some(result) = Handover::unpack(&inspection.handover()).unwrap().result {
+            assert_eq!(result.object.module.faults(), []);
+            let mut found = examine(&result.object, false);
+            found.iter_mut().for_each(|fault| result.origins.relocate(fault));
+            show(found, &objects);
         }
         browse(&inspection);
     }

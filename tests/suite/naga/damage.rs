@@ -4,7 +4,7 @@ use crate::*;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
-use spvld_naga::Judge;
+
 use spvld_spv::{HEADER_WORDS, Module};
 
 #[test]
@@ -28,10 +28,8 @@ fn a_damaged_shader_gets_a_verdict_and_an_interface() {
         let object = Object::new("damaged", Module::from_words(words));
         let interface = spvld_reflect::interface(&object);
         interface.blocks.iter().for_each(|block| drop(interface.byte_map(block.id, 100)));
-        let judge = Judge::new(&object, &[]);
-        for (entry, described) in object.module.entry_points().zip(&interface.entry_points) {
-            prop_assert_eq!(&judge.judge(entry).entry_point, &described.name);
-        }
+        let names = judge_for(&object, None).into_iter().map(|judgement| judgement.entry_point);
+        prop_assert!(names.eq(interface.entry_points.iter().map(|entry| entry.name.clone())));
         prop_assert!(!interface.to_string().is_empty());
         Ok(())
     });

@@ -5,9 +5,10 @@ mod run;
 mod verdicts;
 
 use spvld_link::{Linker, Options};
-use spvld_naga::{Judgement, judge_all};
+use spvld_naga::Judgement;
 use spvld_spv::{Object, input};
 use spvld_tests::{Input, data, files_in, oracle, read};
+use spvld_verdict::{BlockLayout, Rules};
 
 fn object(name: &str, bytes: &[u8]) -> Object {
     input::read(name, bytes).remove(0)
@@ -19,8 +20,11 @@ fn link(inputs: &[Input]) -> Object {
 }
 
 fn judge(object: &Object) -> Vec<Judgement> {
-    let options = spvld_check::Options { target_env: "vulkan1.3".parse().ok(), ..Default::default() };
-    judge_all(object, &spvld_check::check(object, &options))
+    judge_for(object, "vulkan1.3".parse().ok())
+}
+
+fn judge_for(object: &Object, env: Option<spvld_spv::TargetEnv>) -> Vec<Judgement> {
+    spvld_verdict::Verdict::on_module(object.clone().into(), 0, Rules::of_module(env, BlockLayout::Standard)).naga()
 }
 
 fn shader(name: &str) -> Object {

@@ -54,7 +54,7 @@ fn an_unresolved_import_is_not_accepted() {
 fn no_valid_module_is_rejected() {
     for input in corpus() {
         let object = object(&input.name, &input.bytes);
-        for judgement in judge_all(&object, &spvld_check::check(&object, &Default::default())) {
+        for judgement in judge_for(&object, None) {
             assert_ne!(judgement.verdict, Verdict::Rejected, "{}: {:?}", input.name, judgement.reason);
         }
     }

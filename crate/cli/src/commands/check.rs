@@ -3,11 +3,11 @@
 use crate::failure::{Failure, Outcome};
 use crate::{inputs, output, progress, render};
 use serde_json::json;
-use spvld_check::BlockLayout;
 use spvld_inspect::Problem;
 use spvld_naga::Judgement;
 use spvld_spv::{Diagnostic, Object, TargetEnv, printable};
-use std::path::PathBuf;
+use spvld_verdict::{BlockLayout, Rules, Verdict};
+use std::{path::PathBuf, sync::Arc};
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -29,13 +29,13 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    rules: Rules,
+    layout: LayoutFlags,
 }
 
 /// The device features that loosen Vulkan's rules for blocks, under `spirv-val`'s names.
 #[derive(clap::Args)]
 #[command(next_help_heading = "Block layout, for Vulkan's checks")]
-pub struct Rules {
+pub struct LayoutFlags {
     /// Allow std430 in uniform buffers
     #[arg(long)]
     uniform_buffer_standard_layout: bool,
@@ -47,15 +47,14 @@ pub struct Rules {
     skip_block_layout: bool,
 }
 
-impl Rules {
-    pub fn options(&self, target_env: Option<TargetEnv>) -> spvld_check::Options {
-        let block_layout = match self {
+impl LayoutFlags {
+    pub fn choice(&self) -> BlockLayout {
+        match self {
             Self { skip_block_layout: true, .. } => BlockLayout::Unchecked,
             Self { scalar_block_layout: true, .. } => BlockLayout::Scalar,
             Self { uniform_buffer_standard_layout: true, .. } => BlockLayout::Std430,
             _ => BlockLayout::Standard,
-        };
-        spvld_check::Options { target_env, block_layout, ..Default::default() }
+        }
     }
 }
 
@@ -65,16 +64,16 @@ struct Checked {
     verdicts: Vec<Judgement>,
 }
 
-fn check(index: usize, object: &Object, args: &Args) -> Checked {
-    let mut diagnostics = spvld_check::check(object, &args.rules.options(args.target_env));
-    let mut verdicts = if args.no_naga { Vec::new() } else { spvld_naga::judge_all(object, &diagnostics) };
+fn check(index: usize, object: &Arc<Object>, args: &Args) -> Checked {
+    let verdict = Verdict::on_module(object.clone(), index, Rules::of_module(args.target_env, args.layout.choice()));
+    let mut verdicts = if args.no_naga { Vec::new() } else { verdict.naga() };
+    let mut diagnostics = verdict.faults();
     diagnostics.extend(verdicts.iter_mut().filter_map(|verdict| verdict.diagnostic.take()));
-    diagnostics.iter_mut().flat_map(Diagnostic::places_mut).for_each(|place| place.object = index);
     Checked { diagnostics, verdicts }
 }
 
 pub fn run(args: &Args) -> Outcome {
-    let objects = progress::during("Reading", || inputs::objects(&args.inputs))?;
+    let objects = progress::during("Reading", || inputs::load(&args.inputs, Arc::new))?.objects;
     let check_each = || objects.iter().enumerate().map(|(index, object)| check(index, object, args)).collect();
     let checked: Vec<_> = progress::during("Checking", check_each);
     let diagnostics: Vec<_> = checked.iter().flat_map(|checked| checked.diagnostics.clone()).collect();
@@ -85,7 +84,7 @@ pub fn run(args: &Args) -> Outcome {
         output::print(output::json(&json!({ "valid": is_valid, "diagnostics": diagnostics, "naga": naga })))?;
         return if is_valid { Ok(()) } else { Err(Failure::Reported) };
     }
-    let outcome = render::report(&diagnostics, &objects);
+    let outcome = render::report(&diagnostics, objects.iter().map(AsRef::as_ref));
     output::print(|out| {
         for (object, Checked { diagnostics, verdicts }) in objects.iter().zip(&checked) {
             let is_invalid = diagnostics.iter().any(Diagnostic::is_error);

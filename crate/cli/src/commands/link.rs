@@ -1,13 +1,14 @@
 //! `spvld link`.
 
-use super::check::Rules;
+use super::check::LayoutFlags;
 use crate::failure::Outcome;
 use crate::link_flags::LinkFlags;
 use crate::output::{self, Staged};
 use crate::{inputs, progress, render};
 use spvld_inspect::{Inspection, Report};
-use spvld_link::{Linked, Linker, Loaded, Options};
+use spvld_link::{Linker, Loaded};
 use spvld_spv::{Diagnostic, output::Form};
+use spvld_verdict::{Rules, Verdict};
 use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
@@ -38,7 +39,7 @@ pub struct Args {
     #[command(flatten)]
     flags: LinkFlags,
     #[command(flatten)]
-    rules: Rules,
+    layout: LayoutFlags,
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -58,7 +59,8 @@ pub fn run(args: &Args) -> Outcome {
     };
     report(linked.warnings())?;
     if args.check {
-        report(&progress::during("Checking", || check(&linked, &options, &args.rules)))?;
+        let rules = Rules::of_result(&options, args.layout.choice());
+        report(&progress::during("Checking", || Verdict::on_result(&linked.to_traced(), rules).faults()))?;
     }
     let known_size = if args.emit == Form::Binary { linked.byte_len() } else { 0 };
     let module = Staged::of_size(&path, known_size, |out| match args.emit {
@@ -71,12 +73,4 @@ pub fn run(args: &Args) -> Outcome {
         Staged::new(path, output::json(&map))?.commit()?;
     }
     module.commit()
-}
-
-fn check(linked: &Linked, options: &Options, rules: &Rules) -> Vec<Diagnostic> {
-    let is_link_input = options.create_library || options.allow_partial_linkage;
-    let options = spvld_check::Options { is_link_input, ..rules.options(options.target_env) };
-    let mut found = spvld_check::check(&linked.to_object("the result"), &options);
-    found.iter_mut().for_each(|diagnostic| linked.relocate(diagnostic));
-    found
 }

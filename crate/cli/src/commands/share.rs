@@ -100,7 +100,7 @@ impl Folder {
 
 pub fn open(args: &OpenArgs) -> Outcome {
     let mut project = read(&args.source)?;
-    for flag in project.take_unknown_flags() {
+    for flag in project.take_unknown_flags(spvld_link::Options::takes) {
         render::note(&format!("left out `{flag}`, which is no link option of this spvld"));
     }
     args.folder.fill(&project)

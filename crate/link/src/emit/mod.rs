@@ -6,7 +6,6 @@ mod directives;
 mod writer;
 
 pub use bodies::Frame;
-pub use writer::Origin;
 
 use crate::entry_points::Entry;
 use crate::graph::{NodeId, NodeRef};
@@ -19,7 +18,7 @@ use crate::unit::{Kind, line_after};
 use directives::Directives;
 use hashbrown::HashSet;
 use spvld_spv::spirv::{AddressingModel, Op};
-use spvld_spv::{Section, Version, string_words};
+use spvld_spv::{Origins, Section, Version, string_words};
 use writer::Writer;
 
 /// What the result declares besides its nodes.
@@ -32,7 +31,7 @@ pub struct Head<'a> {
     pub symbols: HashSet<NodeId>,
 }
 
-pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Frame, Vec<Origin>) {
+pub fn emit(plan: &Plan, order: &Order, head: &Head) -> (Frame, Origins) {
     let ([start, after_names, code], annotated) = parallel::both(
         plan.graph.is_large(),
         || {

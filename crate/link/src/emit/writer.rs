@@ -4,18 +4,7 @@ use super::Frame;
 use crate::graph::{Input, NodeId, NodeRef};
 use crate::linked::Plan;
 use spvld_spv::spirv::Op;
-use spvld_spv::{Inst, push_inst};
-
-/// Where a run of output words came from.
-#[derive(Clone, Copy, Debug)]
-pub struct Origin {
-    pub output: u32,
-    /// The offset in the input's unit, or 0 for what no input asked for.
-    pub offset: u32,
-    pub input: u16,
-    /// The run matches the input word for word.
-    pub is_copy: bool,
-}
+use spvld_spv::{Inst, Origins, Run, push_inst};
 
 /// The input instruction that an added one is traced to.
 #[derive(Clone, Copy, Default)]
@@ -39,7 +28,7 @@ impl From<NodeRef<'_>> for Cause {
 pub struct Writer<'a> {
     pub plan: &'a Plan,
     pub words: Vec<u32>,
-    pub origins: Vec<Origin>,
+    pub origins: Vec<Run>,
     gaps: Vec<(NodeId, u32)>,
     /// The words of the gaps so far.
     missing: usize,
@@ -70,18 +59,18 @@ impl<'a> Writer<'a> {
 
     fn append(&mut self, other: &Self) {
         let (output, frame) = ((self.words.len() + self.missing) as u32, self.words.len() as u32);
-        self.origins.extend(other.origins.iter().map(|&origin| Origin { output: origin.output + output, ..origin }));
+        self.origins.extend(other.origins.iter().map(|&run| Run { start: run.start + output, ..run }));
         self.gaps.extend(other.gaps.iter().map(|&(function, at)| (function, at + frame)));
         self.words.extend_from_slice(&other.words);
         self.missing += other.missing;
     }
 
-    pub fn finish(self, has_pointer_casts: bool) -> (Frame, Vec<Origin>) {
-        (Frame { words: self.words, gaps: self.gaps, missing: self.missing, has_pointer_casts }, self.origins)
+    pub fn finish(self, has_pointer_casts: bool) -> (Frame, Origins) {
+        (Frame { words: self.words, gaps: self.gaps, missing: self.missing, has_pointer_casts }, Origins(self.origins))
     }
 
     fn trace(&mut self, Cause { input, offset }: Cause, is_copy: bool) {
-        self.origins.push(Origin { output: (self.words.len() + self.missing) as u32, offset, input, is_copy });
+        self.origins.push(Run { start: (self.words.len() + self.missing) as u32, source: offset, input, is_copy });
     }
 
     /// Leaves a gap for a function definition.

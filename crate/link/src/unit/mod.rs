@@ -13,7 +13,7 @@ pub use slot::{Slot, block_of};
 use spvld_spv::grammar::Requirements;
 use spvld_spv::spirv::{Capability, Op};
 use spvld_spv::stages::Stages;
-use spvld_spv::{At, Diagnostic, Id, Inst, Module, Object, Place, Section};
+use spvld_spv::{At, Diagnostic, Id, Inst, Module, Object, Origins, Place, Section};
 use std::{ops::Range, sync::Arc};
 
 /// The value of `WeakAMD` in `LinkageType`, which rspirv lacks.
@@ -114,8 +114,8 @@ pub struct Symbol {
 pub struct Unit {
     /// The user's object, or a rewritten copy with the same IDs.
     pub object: Arc<Object>,
-    /// For a rewritten copy: each instruction's offset, with its offset in the user's object.
-    pub origins: Vec<(u32, u32)>,
+    /// For a rewritten copy: where its words stood in the user's object.
+    pub origins: Option<Origins>,
     /// In file order.
     pub nodes: Vec<Node>,
     /// For each ordinal: twice its node's index, plus one for an ID that is local to a function.
@@ -201,10 +201,7 @@ impl Unit {
 
     /// Where word `offset` stood in the user's object; 0 if the link added it.
     pub fn original_offset(&self, offset: usize) -> usize {
-        let Some(index) = self.origins.partition_point(|origin| origin.0 as usize <= offset).checked_sub(1) else {
-            return offset;
-        };
-        self.origins[index].1 as usize
+        self.origins.as_ref().map_or(offset, |origins| origins.source(offset).map_or(0, |(_, word)| word))
     }
 
     /// Word `offset` as a place in input number `object`.

@@ -38,7 +38,7 @@ const SWITCHED_OFF: u8 = 4;
 pub fn encode(project: &Project) -> Result<String, Error> {
     let Project { made_by, inputs, flags, view, selection } = project;
     if inputs.len().max(flags.len()) > MAX_OBJECTS {
-        return Err(Error::TooLarge);
+        return Err(spvld_project::TooLarge.into());
     }
     let texts = [made_by, view, selection].into_iter().chain(flags).map(String::len);
     if texts.chain(inputs.iter().map(|input| input.name.len() + input.bytes.len())).sum::<usize>() > MAX_LINK_BYTES {
@@ -79,7 +79,7 @@ pub fn decode(link: &str) -> Result<Project, Error> {
     let from = &mut streams.reader();
     let (flag_count, input_count) = (from.count()?, from.count()?);
     if flag_count.max(input_count) > MAX_OBJECTS {
-        return Err(Error::TooLarge);
+        return Err(spvld_project::TooLarge.into());
     }
     let (made_by, view, selection) = (read_string(from)?, read_string(from)?, read_string(from)?);
     let flags = (0..flag_count).map(|_| read_string(from)).collect::<Result<_, _>>()?;

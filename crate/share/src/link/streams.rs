@@ -52,7 +52,7 @@ impl Streams {
 
     pub fn inflate(body: &[u8]) -> Result<Self, Error> {
         let (mut body, mut room) = (Bytes(body), MAX_STREAM_BYTES);
-        let mut next = |dictionary| {
+        let mut next = |dictionary| -> Result<_, Error> {
             let length = body.count()?;
             let stream = inflate(body.take(length)?, dictionary, room)?;
             room -= stream.len();

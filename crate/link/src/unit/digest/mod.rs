@@ -7,7 +7,7 @@ mod roles;
 use super::{Unit, needs};
 use spvld_spv::limits::MAX_DIAGNOSTICS;
 use spvld_spv::spirv::Op;
-use spvld_spv::{Diagnostic, Inst, Module, Object};
+use spvld_spv::{Diagnostic, Inst, Module, Object, Origins};
 use std::sync::Arc;
 
 /// The owner of an ID that nothing defines. Odd, so it is no node's own.
@@ -27,7 +27,7 @@ struct Digester<'a> {
 /// Digests a readable object whose functions hold no module-level instruction. Errors are placed in object 0.
 ///
 /// `was_cut` excuses annotations with no target, which a rewrite leaves behind when it removes something.
-pub fn digest(object: Arc<Object>, origins: Vec<(u32, u32)>, was_cut: bool) -> Result<Unit, Vec<Diagnostic>> {
+pub fn digest(object: Arc<Object>, origins: Option<Origins>, was_cut: bool) -> Result<Unit, Vec<Diagnostic>> {
     let unit = Unit { object: object.clone(), origins, ..Unit::default() };
     let mut digester = Digester {
         object: &object,

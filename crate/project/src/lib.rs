@@ -1,8 +1,16 @@
-use crate::Error;
+//! The inputs and options of a link, as users keep them and pass them on.
+
 use hashbrown::HashMap;
 use serde::{Deserialize, Serialize};
 use spvld_spv::Object;
 use spvld_spv::limits::{MAX_INPUT_BYTES, MAX_OBJECTS};
+
+/// What this release writes as [`Project::made_by`].
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the inputs are past the limit of {} MiB or {MAX_OBJECTS} objects", MAX_INPUT_BYTES >> 20)]
+pub struct TooLarge;
 
 /// Everything that a link or a repro zip holds.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,30 +43,30 @@ const MAX_NAME_BYTES: usize = 240;
 
 impl Project {
     pub fn new(inputs: Vec<Input>, flags: Vec<String>) -> Self {
-        Self { made_by: crate::VERSION.into(), inputs, flags, ..Self::default() }
+        Self { made_by: VERSION.into(), inputs, flags, ..Self::default() }
     }
 
     /// The modules of each input that is switched on. Inputs may be archives, so their total is checked as they are read.
-    pub fn read(&self) -> Result<Vec<(&Input, Vec<Object>)>, Error> {
+    pub fn read(&self) -> Result<Vec<(&Input, Vec<Object>)>, TooLarge> {
         let (mut all, mut bytes, mut count) = (Vec::new(), 0, 0);
         for input in self.inputs.iter().filter(|input| input.enabled) {
             let objects = spvld_spv::input::read(&input.name, &input.bytes);
             (bytes, count) = (bytes + size(&objects), count + objects.len());
             if bytes > MAX_INPUT_BYTES || count > MAX_OBJECTS {
-                return Err(Error::TooLarge);
+                return Err(TooLarge);
             }
             all.push((input, objects));
         }
         Ok(all)
     }
 
-    pub fn objects(&self) -> Result<Vec<Object>, Error> {
+    pub fn objects(&self) -> Result<Vec<Object>, TooLarge> {
         Ok(self.read()?.into_iter().flat_map(|(_, objects)| objects).collect())
     }
 
-    /// Takes out the flags that are no link options here. They end up in commands that people run, so nothing else may stay.
-    pub fn take_unknown_flags(&mut self) -> Vec<String> {
-        self.flags.extract_if(.., |flag| spvld_link::Options::from_args([flag]).is_err()).collect()
+    /// Takes out the flags that are no link options. They end up in commands that people run, so nothing else may stay.
+    pub fn take_unknown_flags(&mut self, is_option: impl Fn(&str) -> bool) -> Vec<String> {
+        self.flags.extract_if(.., |flag| !is_option(flag)).collect()
     }
 
     /// For each input, a name of its own that is safe to create in one folder: the input's name wherever that is.
