@@ -1,7 +1,7 @@
 //! Test inputs: those in `tests/data`, and the optional corpus beside the checkout.
 
 use crate::oracle;
-use std::io::Write;
+
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -27,16 +27,11 @@ pub fn files_in(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     paths
 }
 
-/// A folder of Khronos's files (`corpus` or `grammar`) in `../shared`. Says so when it is absent.
-pub fn shared(folder: &str) -> Option<PathBuf> {
+/// A folder of Khronos's files (`corpus` or `grammar`) in `../shared`. A test that calls this is marked `#[ignore]`.
+pub fn shared(folder: &str) -> PathBuf {
     let path = root().join("../shared").join(folder);
-    if !path.is_dir() {
-        let thread = std::thread::current();
-        let test = thread.name().unwrap_or("a test");
-        #[expect(clippy::explicit_write, reason = "the test harness would swallow `eprintln!`")]
-        writeln!(std::io::stderr(), "NOT RUN IN FULL: {test} needs ../shared/{folder}, which is absent").unwrap();
-    }
-    path.is_dir().then_some(path)
+    assert!(path.is_dir(), "this test needs ../shared/{folder}");
+    path
 }
 
 /// A binary module, with the file that it came from.
@@ -60,12 +55,14 @@ impl Input {
     }
 }
 
-/// Every module of `../shared/corpus`, as a binary. Empty, and says so, when the folder is absent.
+/// Every module of `../shared/corpus`, as a binary.
 pub fn corpus() -> &'static [Input] {
     static CORPUS: OnceLock<Vec<Input>> = OnceLock::new();
-    let Some(folder) = shared("corpus") else { return &[] };
     CORPUS.get_or_init(|| {
-        files_in(folder).into_iter().filter(|path| path.is_dir()).flat_map(files_in).map(Input::load).collect()
+        let folders = files_in(shared("corpus")).into_iter().filter(|path| path.is_dir());
+        let modules: Vec<_> = folders.flat_map(files_in).map(Input::load).collect();
+        assert!(!modules.is_empty(), "../shared/corpus holds no module");
+        modules
     })
 }
 

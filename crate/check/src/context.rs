@@ -1,12 +1,12 @@
 //! What every rule may ask about the module and its environment.
 
 use crate::report::Checked;
-use crate::type_table::{Ty, TypeTable};
-use crate::{Options, codes, features::Features, requirements, sections};
-use spvld_reflect::Types;
-use spvld_spv::spirv::{AddressingModel, Capability, MemoryModel, Op, StorageClass};
-use spvld_spv::{Api, Diagnostic, FunctionSpan, Id, Inst, Module, Object, Place, Section, Version, limits};
-use std::cell::{Cell, OnceCell};
+use crate::{Options, codes, requirements, sections};
+use spvld_analysis::{Analysis, Features, Scalar, Type, Types};
+use spvld_spv::spirv::{AddressingModel, Capability, MemoryModel, Op};
+use spvld_spv::view::Variable;
+use spvld_spv::{Api, Diagnostic, EntryPoint, FunctionSpan, Id, Inst, Module, Object, Place, Section, Version, limits};
+use std::cell::Cell;
 
 pub struct Context<'a> {
     pub object: &'a Object,
@@ -19,17 +19,19 @@ pub struct Context<'a> {
     /// An input that the link completes or sorts, so that rules about a whole module do not apply to it.
     pub is_fragment: bool,
     pub features: Features<'a>,
-    pub types: TypeTable<'a>,
-    reflection: OnceCell<Types<'a>>,
+    /// A fragment, whose capabilities and extensions the link supplies.
+    are_features_open: bool,
+    pub analysis: &'a Analysis<'a>,
+    pub types: &'a Types<'a>,
     steps_left: Cell<Option<usize>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(object: &'a Object, options: &'a Options) -> Self {
+    pub fn new(object: &'a Object, analysis: &'a Analysis<'a>, options: &'a Options) -> Self {
         let module = &object.module;
         let open_version = options.open_version.or(options.target_env.map(|env| env.version));
-        let features = Features::new(module, options.is_link_input);
-        let types = TypeTable::new(module, options.is_link_input);
+        let (features, types) = (Features::new(module), &analysis.types);
+        let are_features_open = options.is_link_input && !(features.has_base() && features.models.is_some());
         Self {
             object,
             module,
@@ -38,16 +40,13 @@ impl<'a> Context<'a> {
             is_vulkan: options.target_env.is_some_and(|env| env.api == Api::Vulkan),
             is_for_graphics: options.target_env.is_none_or(|env| matches!(env.api, Api::Vulkan | Api::OpenGl)),
             is_fragment: options.is_link_input
-                && (features.are_open || types.were_sorted || !sections::are_in_order(module)),
+                && (are_features_open || types.were_sorted || !sections::are_in_order(module)),
             features,
             types,
-            reflection: OnceCell::new(),
+            are_features_open,
+            analysis,
             steps_left: Cell::new(Some(limits::MAX_CHECK_STEPS + module.words().len())),
         }
-    }
-
-    pub fn reflection(&self) -> &Types<'a> {
-        self.reflection.get_or_init(|| Types::new(self.module))
     }
 
     /// Accounts for work that a few words can multiply, such as entry points times variables. False when none is left.
@@ -65,18 +64,23 @@ impl<'a> Context<'a> {
     /// The definition of `id`. Only an undefined ID gives the empty instruction.
     #[inline]
     pub fn def(&self, id: Id) -> Inst<'a> {
-        self.module.def(id).unwrap_or(Inst { words: &[], offset: 0 })
+        self.module.def(id).unwrap_or(Inst::NONE)
     }
 
     /// The type that word `index` of `inst` names.
     #[inline]
-    pub fn type_at(&self, inst: Inst, index: usize) -> Checked<&Ty<'a>> {
+    pub fn type_at(&self, inst: Inst, index: usize) -> Checked<&Type<'a>> {
         self.types.get(inst.word(index)).ok_or_else(|| self.wrong_kind(inst, index, "a type"))
+    }
+
+    #[inline]
+    pub fn result_type(&self, inst: Inst) -> Checked<&Type<'a>> {
+        self.type_at(inst, Inst::TYPE)
     }
 
     /// The type of the value that word `index` of `inst` names.
     #[inline]
-    pub fn value_at(&self, inst: Inst, index: usize) -> Checked<&Ty<'a>> {
+    pub fn value_at(&self, inst: Inst, index: usize) -> Checked<&Type<'a>> {
         let def = self.def(inst.word(index));
         let ty = def.result_type().filter(|_| def.opcode() != Op::Function as u16).and_then(|ty| self.types.get(ty));
         ty.ok_or_else(|| self.wrong_kind(inst, index, "a value"))
@@ -92,9 +96,7 @@ impl<'a> Context<'a> {
     /// The value of an integer constant that specialization cannot change.
     #[inline]
     pub fn fixed_integer(&self, id: Id) -> Option<u64> {
-        let def = self.def(id);
-        let is_fixed = matches!(def.op(), Op::Constant | Op::ConstantNull);
-        (is_fixed && self.types.get(def.word(1))?.is_int_scalar()).then(|| self.module.constant_bits(id))?
+        Scalar::fixed_integer(self.module, id)
     }
 
     /// The instructions of `function`, without the module-level ones that a fragment may hold among them.
@@ -108,17 +110,26 @@ impl<'a> Context<'a> {
     /// The functions, without ARM's graphs.
     pub fn functions(&self) -> impl Iterator<Item = FunctionSpan> {
         let module = self.module;
-        module.functions().iter().copied().filter(|span| module.inst_at(span.start as usize).op() == Op::Function)
+        module.functions().iter().copied().filter(|span| module.inst_at(span.start.index()).op() == Op::Function)
     }
 
     /// Whether the module declares `capability`. Ask this of one that brings rules.
     pub fn has(&self, capability: Capability) -> bool {
-        self.features.has(capability as u32)
+        self.features.capabilities.has(capability)
     }
 
     /// Whether the module may use what `capability` enables.
     pub fn allows(&self, capability: Capability) -> bool {
-        self.features.allows(capability as u32)
+        self.are_features_open || self.has(capability)
+    }
+
+    /// Whether the module satisfies a list of the grammar's.
+    pub fn allows_any(&self, capabilities: &[u32]) -> bool {
+        self.are_features_open || self.features.capabilities.satisfy(capabilities)
+    }
+
+    pub fn allows_extension(&self, name: &str) -> bool {
+        self.are_features_open || self.features.has_extension(name)
     }
 
     /// Requires one of `any_of` for `subject`, which stands at `word`.
@@ -131,12 +142,12 @@ impl<'a> Context<'a> {
     }
 
     /// An array that GLSL left open in an input, and that the link gives a length.
-    pub fn link_sizes(&self, ty: &Ty) -> bool {
+    pub fn link_sizes(&self, ty: &Type) -> bool {
         self.options.is_link_input && ty.op == Op::TypeRuntimeArray && !ty.has_stride
     }
 
     pub fn addressing(&self) -> Option<AddressingModel> {
-        AddressingModel::from_u32(self.features.memory_model?.word(1))
+        self.features.models?.addressing().known()
     }
 
     /// Whether pointers, but for those to physical storage buffers, are abstract.
@@ -144,16 +155,13 @@ impl<'a> Context<'a> {
         matches!(self.addressing(), Some(AddressingModel::Logical | AddressingModel::PhysicalStorageBuffer64))
     }
 
-    pub fn has_vulkan_memory_model(&self) -> bool {
-        self.features.memory_model.is_some_and(|model| model.word(2) == MemoryModel::Vulkan as u32)
+    pub fn has_memory_model(&self, model: MemoryModel) -> bool {
+        self.features.models.is_some_and(|models| models.memory() == model)
     }
-}
 
-pub fn is_constant(inst: Inst) -> bool {
-    inst.spec().is_some_and(|spec| spec.name.starts_with("OpConstant") || spec.name.starts_with("OpSpecConstant"))
-}
-
-/// The storage class of a variable.
-pub fn storage_of(variable: Inst) -> Option<StorageClass> {
-    StorageClass::from_u32(variable.word(3))
+    /// The variables that `entry` lists. Its own rule reports anything else there.
+    pub fn listed(&self, entry: EntryPoint<'a>) -> impl Iterator<Item = Variable<'a>> + use<'a> {
+        let module = self.module;
+        entry.interface().iter().filter_map(|&id| module.get(id))
+    }
 }

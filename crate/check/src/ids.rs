@@ -3,17 +3,16 @@
 use crate::report::{Checked, Explain};
 use crate::{Context, Report};
 use hashbrown::HashSet;
-use spvld_spv::{Id, Inst, Section, spirv::Op};
+use spvld_spv::spirv::Op;
+use spvld_spv::{Id, Inst, Section, view};
 
 pub fn check(c: &Context, report: &mut Report) {
     let words = c.module.words();
-    let announces = |inst: &Inst| inst.op() == Op::TypeForwardPointer;
+
     let mut announced = HashSet::new();
     let mut has_undefined = false;
     for inst in c.module.insts() {
-        if announces(&inst) {
-            announced.insert(inst.word(1));
-        }
+        announced.extend(inst.view().map(view::ForwardPointer::pointer));
         let mut is_early = false;
         let result = inst.result_index().map(|index| inst.offset + index);
         c.module.for_each_id(inst.range(), |word| match c.module.def_offset(words[word]) {
@@ -29,7 +28,7 @@ pub fn check(c: &Context, report: &mut Report) {
     }
     if let Some(ty) = c.types.cycle.filter(|_| c.options.is_link_input) {
         report.add(*error!(
-            USE_BEFORE_DEFINITION, ty.offset, "the type {} is made of itself", c.label(ty.word(1));
+            USE_BEFORE_DEFINITION, ty.offset, "the type {} is made of itself", c.label(ty.id());
             "a type can refer to itself only through a pointer that OpTypeForwardPointer announces"
         ));
     }
@@ -65,12 +64,12 @@ fn may_refer_forward(c: &Context, inst: Inst, index: usize, def: Inst) -> bool {
     let section = inst.spec().map_or(Section::Functions, |spec| spec.section);
     match inst.op() {
         Op::Source => false,
-        Op::GroupDecorate | Op::GroupMemberDecorate => index > 1,
+        Op::GroupDecorate | Op::GroupMemberDecorate => index >= view::Group::TARGETS,
         _ if section < Section::Globals => true,
         Op::TypeForwardPointer | Op::GraphEntryPointARM => true,
-        _ if index == 1 && inst.result_type().is_some() => false,
+        _ if index == Inst::TYPE && inst.result_type().is_some() => false,
         Op::Phi => true,
-        Op::ExtInstWithForwardRefsKHR => index > 3,
+        Op::ExtInstWithForwardRefsKHR => index > view::Extended::SET,
         Op::ExtInst => c.module.set_of(inst).is_some_and(|set| !set.is_non_semantic()) && is_debug_link(c, inst, index),
         // Where a label or a function does not belong, the operand's own rule says so.
         _ => matches!(def.op(), Op::Label | Op::Function),

@@ -8,19 +8,20 @@ mod context;
 mod declarations;
 mod decorations;
 mod entry;
-mod features;
+
 mod flow;
 mod ids;
 mod operations;
 mod requirements;
 mod sections;
-mod type_table;
+
 mod vulkan;
 mod wording;
 
 use context::Context;
 use report::Report;
-use spvld_spv::{Diagnostic, Object, TargetEnv, Version};
+use spvld_analysis::Analysis;
+use spvld_spv::{Diagnostic, Module, Object, TargetEnv, Version};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -48,9 +49,25 @@ pub enum BlockLayout {
 
 /// Everything found wrong with `object`, in file order, reading faults included. Every place has object 0.
 pub fn check(object: &Object, options: &Options) -> Vec<Diagnostic> {
+    check_with(object, &options.analyse(&object.module), options)
+}
+
+impl Options {
+    /// The analysis that [`check_with`] takes under these options.
+    pub fn analyse<'a>(&self, module: &'a Module) -> Analysis<'a> {
+        let mut analysis = Analysis::new(module);
+        if self.is_link_input {
+            analysis.types.merge_as_linked();
+        }
+        analysis
+    }
+}
+
+/// As [`check`], for a caller that has other uses for the analysis.
+pub fn check_with(object: &Object, analysis: &Analysis, options: &Options) -> Vec<Diagnostic> {
     let mut found = object.diagnostics(0);
     if object.is_readable() {
-        let context = Context::new(object, options);
+        let context = Context::new(object, analysis, options);
         let mut report = Report::new(object);
         run(&context, &mut report);
         found.extend(report.finish());

@@ -137,7 +137,7 @@ impl<'a> Report<'a> {
     fn inherits_fault(&mut self, inst: Inst) -> bool {
         let mut uses = self.object.module.uses(inst);
         let first = uses.find(|&(_, id)| self.suspects.get(id));
-        if first.is_some_and(|(index, _)| index == 1 || inst.is_type() || inst.op() == Op::Function) {
+        if first.is_some_and(|(index, _)| index == Inst::TYPE || inst.is_type() || inst.op() == Op::Function) {
             self.suspect(inst);
         }
         first.is_some()

@@ -4,7 +4,7 @@ use crate::report::Checked;
 use crate::{Context, Report};
 use spvld_spv::grammar::{Entry, EnumId, Kind};
 use spvld_spv::spirv::{BuiltIn, Capability, Decoration, GroupOperation, Op};
-use spvld_spv::{Diagnostic, Inst, Version};
+use spvld_spv::{Diagnostic, Inst, Module, Version, view};
 
 /// Extensions that build on a newer core.
 const EXTENSION_VERSIONS: [(&str, Version); 5] = [
@@ -80,7 +80,7 @@ fn plain_words(inst: Inst) -> Seen {
 fn version_fits_environment(c: &Context) -> Checked {
     if let Some(env) = c.options.target_env {
         ensure!(
-            c.version <= env.version, VERSION, 1, "the module is SPIR-V {}, but {env} takes at most {}", c.version,
+            c.version <= env.version, VERSION, Module::VERSION, "the module is SPIR-V {}, but {env} takes at most {}", c.version,
             env.version; "compile for SPIR-V {}, or choose a newer environment", env.version
         );
     }
@@ -100,21 +100,16 @@ fn instruction(c: &Context, inst: Inst) -> Checked {
 
 fn enumerants(c: &Context, inst: Inst) -> Checked {
     let mut checked = Ok(());
-    let _ = c.module.for_each_operand(inst, |operand| {
-        let (Kind::Enum(kind), Ok(())) = (operand.kind, &checked) else { return };
-        let (value, word) = (inst.word(operand.index), inst.offset + operand.index);
-        checked = if kind.spec().is_mask {
-            let bits = (0..u32::BITS - value.leading_zeros()).map(|bit| value & 1 << bit);
-            bits.filter(|&bit| bit != 0).try_for_each(|bit| enumerant(c, kind, bit, word))
-        } else {
-            enumerant(c, kind, value, word)
-        };
+    c.module.for_each_enumerant(inst, |kind, entry, index| {
+        if checked.is_ok() {
+            checked = enumerant(c, kind, entry, inst.at(index));
+        }
     });
     checked
 }
 
-fn enumerant(c: &Context, kind: EnumId, value: u32, word: usize) -> Checked {
-    let Some(entry) = kind.get(value) else { return Ok(()) };
+fn enumerant(c: &Context, kind: EnumId, entry: &Entry, word: usize) -> Checked {
+    let value = entry.number;
     let is_free = match kind {
         EnumId::CAPABILITY | EnumId::FP_ROUNDING_MODE => true,
         // Compilers declare the whole of gl_PerVertex, used or not.
@@ -141,7 +136,7 @@ fn subject(kind: &str, entry: &Entry) -> String {
 #[inline]
 pub fn capabilities(c: &Context, entry: &Entry, kind: &str, word: usize) -> Checked {
     let any_of = entry.requires.capabilities;
-    if any_of.is_empty() || any_of.iter().any(|&capability| c.features.allows(capability)) {
+    if c.allows_any(any_of) {
         return Ok(());
     }
     Err(missing_capability(c, any_of, &subject(kind, entry), word))
@@ -175,7 +170,7 @@ fn availability(c: &Context, entry: &Entry, kind: &str, word: usize) -> Checked 
         );
     }
     if needs.first_version.is_some_and(|first| first <= c.version)
-        || needs.extensions.iter().any(|extension| c.features.allows_extension(extension))
+        || needs.extensions.iter().any(|extension| c.allows_extension(extension))
     {
         return Ok(());
     }
@@ -206,23 +201,21 @@ fn missing_extension(
 fn declaration(c: &Context, inst: Inst) -> Checked {
     match inst.op() {
         Op::Capability if c.is_vulkan => {
-            let capability = Capability::from_u32(inst.word(1));
+            let (capability, word) = (view::Capability(inst).kind(), inst.at(view::Capability::KIND));
             ensure!(
-                capability != Some(Capability::Linkage) || c.options.is_link_input,
-                ENVIRONMENT, inst.offset + 1, "Vulkan does not take modules with the capability Linkage";
+                capability != Capability::Linkage || c.options.is_link_input, ENVIRONMENT, word,
+                "Vulkan does not take modules with the capability Linkage";
                 "link the module first, so that no import or export is left"
             );
             ensure!(
-                !capability.is_some_and(|capability| NOT_IN_VULKAN.contains(&capability)),
-                ENVIRONMENT, inst.offset + 1, "Vulkan does not have the capability {}",
-                EnumId::CAPABILITY.name_of(inst.word(1));
+                !capability.is_any(&NOT_IN_VULKAN), ENVIRONMENT, word, "Vulkan does not have the capability {capability}";
                 "do without it, or choose the environment that the module is for"
             );
         }
         Op::Extension => {
             for (name, first) in EXTENSION_VERSIONS {
                 ensure!(
-                    c.version >= first || inst.string_bytes(1) != name.as_bytes(),
+                    c.version >= first || view::Extension(inst).text() != name.as_bytes(),
                     VERSION, inst.offset, "{name} needs SPIR-V {first}, and the module is {}", c.version;
                     "compile for SPIR-V {first} or newer"
                 );
@@ -230,8 +223,8 @@ fn declaration(c: &Context, inst: Inst) -> Checked {
         }
         Op::ExtInstImport => {
             const EXTENSION: &str = "SPV_KHR_non_semantic_info";
-            let is_allowed = c.version >= Version::V1_6 || c.features.allows_extension(EXTENSION);
-            if !is_allowed && inst.string_bytes(2).starts_with(b"NonSemantic.") {
+            let is_allowed = c.version >= Version::V1_6 || c.allows_extension(EXTENSION);
+            if !is_allowed && view::Text(inst).bytes().starts_with(b"NonSemantic.") {
                 let subject = "a NonSemantic instruction set";
                 return Err(missing_extension(c, &[EXTENSION], Some(Version::V1_6), subject, inst.offset));
             }

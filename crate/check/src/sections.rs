@@ -3,9 +3,8 @@
 use crate::report::{Checked, Explain};
 use crate::{Context, Report};
 use spvld_spv::spirv::{Capability, Op};
+use spvld_spv::view::Variable;
 use spvld_spv::{HEADER_WORDS, Inst, Module, Section};
-
-const SECTIONS: usize = Section::Functions as usize + 1;
 
 pub fn check_required_parts(c: &Context, report: &mut Report) {
     let mut models = c.module.module_level().filter(|inst| inst.op() == Op::MemoryModel);
@@ -31,7 +30,7 @@ pub fn check(c: &Context, report: &mut Report) {
 }
 
 fn has_required_parts(c: &Context) -> Checked {
-    if c.features.memory_model.is_none() {
+    if c.features.models.is_none() {
         let model = if c.has(Capability::Kernel) { "Physical64 OpenCL" } else { "Logical GLSL450" };
         let error = error!(MEMORY_MODEL, first_word(c), "the module has no OpMemoryModel");
         return Err(c.offer_line(*error, Op::MemoryModel, &format!("OpMemoryModel {model}")));
@@ -68,7 +67,7 @@ fn sections_of(module: &Module, inst: Inst) -> std::ops::RangeInclusive<Section>
 }
 
 fn first_function(module: &Module) -> usize {
-    module.functions().first().map_or(usize::MAX, |function| function.start as usize)
+    module.functions().first().map_or(usize::MAX, |function| function.start.index())
 }
 
 pub fn are_in_order(module: &Module) -> bool {
@@ -101,7 +100,7 @@ fn order(c: &Context, report: &mut Report) {
 /// The fewest items without which `sections` is in order: those are the ones that were moved.
 fn strays(sections: &[Section]) -> Vec<bool> {
     // For each section, the length and last item of the longest ordered run that ends in it.
-    let mut best = [(0, None); SECTIONS];
+    let mut best = [(0, None); Section::COUNT];
     let mut previous = Vec::with_capacity(sections.len());
     for (index, &section) in sections.iter().enumerate() {
         let (length, last) = best[..=section as usize].iter().copied().max().unwrap_or_default();
@@ -117,8 +116,8 @@ fn strays(sections: &[Section]) -> Vec<bool> {
 fn out_of_place(c: &Context, inst: Inst) -> Checked {
     if inst.is_variable() && c.module.function_containing(inst.offset).is_some() {
         fail!(
-            STORAGE_CLASS, inst.offset + 3, "{} is declared in a function, so its storage class must be Function",
-            c.label(inst.word(2)); "make it Function, or move it before the first OpFunction"
+            STORAGE_CLASS, inst.at(Variable::STORAGE), "{} is declared in a function, so its storage class must be Function",
+            c.label(inst.id()); "make it Function, or move it before the first OpFunction"
         );
     }
     let place = match c.module.section_of(inst, false) {
@@ -140,13 +139,11 @@ fn out_of_place(c: &Context, inst: Inst) -> Checked {
 fn declarations_come_first(c: &Context) -> Checked {
     let mut first_body = None;
     for function in c.functions() {
-        if c.body(function).any(|inst| {
-            !matches!(inst.op(), Op::Function | Op::FunctionParameter | Op::FunctionEnd | Op::Line | Op::NoLine)
-        }) {
+        if c.module.has_body(function) {
             first_body = first_body.or(Some(function));
         } else if let Some(body) = first_body {
             fail!(
-                SECTION_ORDER, function.start as usize, "{} has no body, but follows a function that has one",
+                SECTION_ORDER, function.start.index(), "{} has no body, but follows a function that has one",
                 c.label(function.id); "move it before {}, or give it a body", c.label(body.id)
             );
         }

@@ -1,13 +1,9 @@
 //! Instructions, operands and types as the messages speak of them.
 
-use crate::context::{Context, is_constant};
-use crate::type_table::Ty;
-use spvld_spv::grammar::EnumId;
-use spvld_spv::{Action, At, Diagnostic, Id, Inst, Place, spirv::Op};
-
-pub fn storage_name(storage: u32) -> &'static str {
-    EnumId::STORAGE_CLASS.name_of(storage)
-}
+use crate::Context;
+use spvld_analysis::Type;
+use spvld_spv::spirv::Op;
+use spvld_spv::{Action, At, Diagnostic, Id, Inst, Place};
 
 impl Context<'_> {
     pub fn label(&self, id: Id) -> String {
@@ -23,12 +19,12 @@ impl Context<'_> {
         self.object.text_range(&At::Word(inst.offset))
     }
 
-    pub fn type_name(&self, ty: &Ty) -> String {
+    pub fn type_name(&self, ty: &Type) -> String {
         self.object.type_name(ty.id)
     }
 
     /// `found` and `wanted` by name, with their IDs where the names alone would read the same.
-    pub fn contrast(&self, found: &Ty, wanted: &Ty) -> (String, String) {
+    pub fn contrast(&self, found: &Type, wanted: &Type) -> (String, String) {
         match (self.type_name(found), self.type_name(wanted)) {
             (a, b) if a == b => (format!("{a} ({})", self.typed(found.id)), format!("{b} ({})", self.typed(wanted.id))),
             names => names,
@@ -47,7 +43,7 @@ impl Context<'_> {
     #[cold]
     pub fn wrong_kind(&self, inst: Inst, index: usize, wanted: &str) -> Box<Diagnostic> {
         let id = inst.word(index);
-        let word = inst.offset + if index < inst.words.len() { index } else { 0 };
+        let word = inst.at(if index < inst.words.len() { index } else { 0 });
         let (name, role) = (self.module.operation_name(inst), self.role(inst, index));
         error!(ID_KIND, word, "{name} needs {wanted} as {role}, but {} is {}", self.label(id), self.kind_of(id))
     }
@@ -61,7 +57,7 @@ impl Context<'_> {
             (Op::Label, _) => "a label".into(),
             _ if def.is_variable() => "a variable".into(),
             _ if self.module.debug_inst(def).is_some() => format!("a {}", self.module.operation_name(def)),
-            (_, Some(ty)) if is_constant(def) => format!("a constant of type {}", self.object.type_name(ty)),
+            (_, Some(ty)) if def.is_constant() => format!("a constant of type {}", self.object.type_name(ty)),
             (_, Some(ty)) => format!("a value of type {}", self.object.type_name(ty)),
             _ => format!("an {}", def.name()),
         }
@@ -72,7 +68,7 @@ impl Context<'_> {
         let mut name = "";
         let _ = self.module.for_each_operand(inst, |it| name = if it.index == index { it.name } else { name });
         match name {
-            _ if index == 1 && inst.result_type().is_some() => "its result type".into(),
+            _ if index == Inst::TYPE && inst.result_type().is_some() => "its result type".into(),
             // A list's name spells out its first items.
             _ if name.is_empty() || name.contains([',', '+']) => "this operand".into(),
             _ => format!("its {name}"),

@@ -2,16 +2,17 @@
 
 use crate::inspection::Link;
 use crate::{Inspection, Spot};
-use foldhash::fast::FixedState;
 use hashbrown::HashMap;
-use spvld_spv::{Id, IdMap, Inst, spirv::Op};
-use std::hash::BuildHasher;
+use spvld_analysis::Types;
+use spvld_analysis::identity::{Detail, Identities};
+use spvld_spv::spirv::Op;
+use spvld_spv::view::StructType;
+use spvld_spv::{Id, IdMap, Inst};
 
 const MAX_LOOK_ALIKES: usize = 4;
 
 pub(crate) struct Alike {
-    /// A hash of each declaration that leaves out names and decorations.
-    shapes: IdMap<u64>,
+    shapes: Identities,
     /// For each declaration that has one, a look-alike: one of the same name, else of the same shape.
     pub partners: IdMap<Id>,
 }
@@ -29,51 +30,42 @@ impl Link {
     pub fn alike(&self) -> &Alike {
         self.alike.get_or_init(|| {
             let (object, module) = (&self.output.object, self.output.module());
-            let mut alike = Alike { shapes: module.id_map(), partners: module.id_map() };
-            let hasher = FixedState::default();
-            let (mut first, mut operands) = (HashMap::new(), Vec::new());
-            for (id, inst) in self.output.declarations() {
-                operands.clear();
-                let operand = |(index, &word): (usize, &u32)| {
-                    if module.is_id(inst.offset + index) { alike.shapes.get(word) } else { word.into() }
-                };
-                operands.extend(inst.words.iter().enumerate().map(operand));
-                let shape = hasher.hash_one(&operands);
-                alike.shapes.set(id, shape);
-                if !may_surprise(inst) {
-                    continue;
-                }
-                let by_name = object.name_of(id).map(|name| hasher.hash_one((inst.opcode(), name)));
-                for key in inst.is_type().then_some(shape).into_iter().chain(by_name) {
-                    let earlier = *first.entry(key).or_insert(id);
-                    if earlier != id {
-                        alike.partners.set(id, earlier);
-                        if alike.partners.get(earlier) == 0 {
-                            alike.partners.set(earlier, id);
-                        }
+            let (shapes, mut partners) = (Identities::new(&Types::new(module), Detail::Shape), module.id_map());
+            let mut first_named = HashMap::new();
+            for (id, inst) in self.output.declarations().filter(|&(_, inst)| may_surprise(inst)) {
+                let namesake = object.name_of(id).map(|name| *first_named.entry((inst.opcode(), name)).or_insert(id));
+                for earlier in inst.is_type().then(|| shapes.of(id)).into_iter().chain(namesake).filter(|&it| it != id)
+                {
+                    partners.set(id, earlier);
+                    if partners.get(earlier) == 0 {
+                        partners.set(earlier, id);
                     }
                 }
             }
-            alike
+            Alike { shapes, partners }
         })
     }
 
     /// The likeliest first: the same name, the same shape, and for a struct one member more, fewer or different.
     pub fn look_alikes(&self, id: Id) -> Vec<Id> {
         let (object, shapes) = (&self.output.object, &self.alike().shapes);
-        let Some(inst) = object.module.def(id).filter(|&inst| may_surprise(inst) && shapes.get(id) != 0) else {
+        let Some(inst) = object
+            .module
+            .def(id)
+            .filter(|&inst| may_surprise(inst) && object.module.function_containing(inst.offset).is_none())
+        else {
             return vec![];
         };
         let name = object.name_of(id);
         let is_near = |other: Inst| {
-            let (ours, theirs) = (inst.tail(2), other.tail(2));
-            let differing = ours.iter().zip(theirs).filter(|&(&a, &b)| shapes.get(a) != shapes.get(b)).count();
+            let (ours, theirs) = (StructType(inst).members(), StructType(other).members());
+            let differing = ours.iter().zip(theirs).filter(|&(&a, &b)| shapes.of(a) != shapes.of(b)).count();
             ours.len().min(theirs.len()) > 1 && differing + ours.len().abs_diff(theirs.len()) <= 1
         };
         let distance = |(other_id, other): (Id, Inst)| match () {
             _ if other_id == id || other.opcode() != inst.opcode() => None,
             _ if name.is_some() && object.name_of(other_id) == name => Some((0, other_id)),
-            _ if inst.is_type() && shapes.get(other_id) == shapes.get(id) => Some((1, other_id)),
+            _ if inst.is_type() && shapes.of(other_id) == shapes.of(id) => Some((1, other_id)),
             _ => (inst.op() == Op::TypeStruct && is_near(other)).then_some((2, other_id)),
         };
         let mut by_distance = [vec![], vec![], vec![]];

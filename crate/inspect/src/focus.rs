@@ -3,10 +3,12 @@
 use crate::inspection::Link;
 use crate::rows::{header_word, spell, unreadable_at};
 use crate::search::users;
-use crate::subject::{Subject, is_linkage};
+use crate::subject::Subject;
 use crate::{Excerpt, Fate, InputId, Inspection, Spot, Style, Token, Word};
 use serde::Serialize;
-use spvld_spv::{HEADER_WORDS, Id, Inst, Section, edit, spirv::Op};
+use spvld_spv::annotations::Decorated;
+use spvld_spv::spirv::Op;
+use spvld_spv::{HEADER_WORDS, Id, Inst, Section, edit};
 
 const MAX_LISTED: usize = 100;
 const MAX_OPERANDS: usize = 512;
@@ -98,7 +100,8 @@ impl Inspection {
         let inst = module.inst_containing(offset)?;
         let (tokens, words) = spell(subject, inst, style, MAX_OPERANDS);
         let mut focus = Focus::bare(Spot::of_inst(object, &subject.object, inst), tokens, words);
-        let extended = module.set_of(inst).and_then(|set| edit::specification_link(set.get(inst.word(4))?, Some(set)));
+        let extended =
+            module.set_of(inst).and_then(|set| edit::specification_link(module.extended_inst(inst)?, Some(set)));
         focus.specification = extended.or_else(|| edit::specification_link(inst.spec()?, None));
         if let Some(id) = inst.result() {
             let users: Vec<_> = users(module, id).collect();
@@ -175,7 +178,9 @@ impl Inspection {
             _ if is_debug && self.options().strip_debug => "`--strip-debug` drops it.",
             Section::Capabilities | Section::Extensions => "The linked module does not need it.",
             Section::MemoryModel => "The linked module has one memory model, which covers this one.",
-            Section::Annotations if is_linkage(inst) => "The linked module no longer imports or exports this symbol.",
+            Section::Annotations if Decorated::written_by(inst).and_then(Decorated::linkage).is_some() => {
+                "The linked module no longer imports or exports this symbol."
+            }
             Section::Names | Section::Annotations => "It went with its target.",
             _ if is_debug => "What it describes is gone.",
             _ => "No entry point or kept export reaches it. `--no-gc` keeps dead code.",

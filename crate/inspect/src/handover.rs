@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_bytes::Bytes;
 use spvld_link::{Options, Traced};
-use spvld_spv::{Diagnostic, Id, Module, Object, Origins, Run, TypedNames, diagnostic::Identity};
+use spvld_spv::diagnostic::Identity;
+use spvld_spv::{Diagnostic, Id, Module, Object, Offset, Origins, Run, TypedNames};
 use std::sync::Arc;
 
 /// All of a link that its verdict depends on, but for its inputs.
@@ -29,7 +30,7 @@ struct PackedResult<'a> {
     #[serde(borrow)]
     words: &'a Bytes,
     names: Vec<(Id, &'a str)>,
-    runs: Vec<(u32, u32, u16, bool)>,
+    runs: Vec<(usize, usize, u16, bool)>,
     listed: Vec<usize>,
 }
 
@@ -38,11 +39,11 @@ impl Handover {
         let result = result.map(|Traced { object, origins, listed }| PackedResult {
             words: Bytes::new(object.module.bytes()),
             names: object.typed_names.all(&object.module).collect(),
-            runs: origins.0.iter().map(|run| (run.start, run.source, run.input, run.is_copy)).collect(),
+            runs: origins.0.iter().map(|run| (run.start.index(), run.source.index(), run.input, run.is_copy)).collect(),
             listed: listed.clone(),
         });
         let packed = Packed { flags: options.flags(), said: said.iter().map(Diagnostic::identity).collect(), result };
-        postcard::to_allocvec(&packed).expect("every list knows its length")
+        postcard::to_vec(&packed).expect("every list knows its length")
     }
 
     /// `None` for bytes that [`Self::pack`] did not write.
@@ -61,7 +62,12 @@ impl PackedResult<'_> {
         let mut object = Object::new("the result", Module::from_bytes(self.words));
         object.typed_names = TypedNames::new(self.names.len() + 1);
         self.names.into_iter().for_each(|(id, name)| object.typed_names.insert(id, name));
-        let runs = self.runs.into_iter().map(|(start, source, input, is_copy)| Run { start, source, input, is_copy });
+        let runs = self.runs.into_iter().map(|(start, source, input, is_copy)| Run {
+            start: Offset::new(start),
+            source: Offset::new(source),
+            input,
+            is_copy,
+        });
         Traced { object: Arc::new(object), origins: Origins(runs.collect()), listed: self.listed }
     }
 }

@@ -3,7 +3,8 @@
 use crate::sections::{self, sectioned};
 use hashbrown::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
-use spvld_spv::{HEADER_WORDS, Id, Inst, Module, dis, spirv::Op};
+use spvld_spv::spirv::Op;
+use spvld_spv::{HEADER_WORDS, Id, Inst, Module, dis, view};
 use std::ops::Range;
 
 /// Deeper constructs are indented no further.
@@ -129,19 +130,20 @@ impl Builder {
             }
             Op::Label => {
                 self.start(2, FoldLevel::Blocks);
-                self.label = inst.word(1);
+                self.label = inst.id();
                 if let Some(above) = self.merges.iter().rev().take(MAX_DEPTH).position(|&merge| merge == self.label) {
                     self.merges.truncate(self.merges.len() - above - 1);
                 }
                 (depth, self.depth) = (self.merges.len() + 1, self.merges.len() + 2);
             }
-            Op::SelectionMerge => {
-                self.construct(&[(self.label, BlockRole::SelectionHeader), (inst.word(1), BlockRole::SelectionMerge)])
-            }
+            Op::SelectionMerge => self.construct(&[
+                (self.label, BlockRole::SelectionHeader),
+                (view::Merge(inst).merge(), BlockRole::SelectionMerge),
+            ]),
             Op::LoopMerge => self.construct(&[
                 (self.label, BlockRole::LoopHeader),
-                (inst.word(1), BlockRole::LoopMerge),
-                (inst.word(2), BlockRole::Continue),
+                (view::Merge(inst).merge(), BlockRole::LoopMerge),
+                (view::Loop(inst).continue_target(), BlockRole::Continue),
             ]),
             Op::FunctionEnd => {
                 self.close(2);

@@ -3,7 +3,9 @@
 use crate::InputId;
 use crate::inspection::Link;
 use crate::sections::{self, sectioned};
-use crate::subject::is_linkage;
+use spvld_spv::annotations::Decorated;
+use spvld_spv::view::Annotate;
+
 use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
 use spvld_spv::spirv::Op;
@@ -83,15 +85,15 @@ impl Link {
         let function = module.function_containing(inst.offset);
         match (module.section_of(inst, function.is_some()), function) {
             (Section::Functions, Some(function)) => {
-                !self.is_kept(object, function.start as usize) && survives(function.id)
+                !self.is_kept(object, function.start.index()) && survives(function.id)
             }
             _ if merges_by_words(inst) => self.provenance().plain.contains(inst.words),
             _ if inst.result().is_some() => inst.result().is_some_and(survives),
             _ if !output.contains(inst.op()) => false,
-            (Section::Annotations, _) if is_linkage(inst) => {
-                self.linked.output_id(object, inst.word(1)).is_some_and(|id| output.linkage(id).is_some())
+            (Section::Annotations, _) if Decorated::written_by(inst).and_then(Decorated::linkage).is_some() => {
+                self.linked.output_id(object, Annotate(inst).target()).is_some_and(|id| output.linkage(id).is_some())
             }
-            _ => module.uses(inst).all(|(_, id)| survives(id)) && !matches!(inst.op(), Op::Line | Op::NoLine),
+            _ => module.uses(inst).all(|(_, id)| survives(id)) && !inst.is_line(),
         }
     }
 

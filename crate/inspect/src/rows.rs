@@ -6,7 +6,8 @@ use crate::wire::clipped;
 use crate::{Excerpt, Fate, Folding, Inspection, Revealed, sections};
 use serde::{Deserialize, Serialize};
 use spvld_spv::dis::{self, Line, Names, TokenKind};
-use spvld_spv::{Id, Inst, Module, spirv::Op};
+use spvld_spv::spirv::Op;
+use spvld_spv::{Id, Inst, Module, view};
 
 /// How much of a long instruction a row shows.
 const ROW_OPERANDS: usize = 48;
@@ -275,16 +276,16 @@ fn constant(subject: &Subject, id: Id) -> Option<String> {
         inst => (inst.op() == Op::ConstantNull).then(|| "null".into()),
     };
     match module.def(id)? {
-        inst if inst.op() == Op::ConstantComposite && inst.tail(3).len() <= MAX_PARTS => {
-            Some(format!("({})", inst.tail(3).iter().map(scalar).collect::<Option<Vec<_>>>()?.join(", ")))
-        }
+        inst if inst.op() == Op::ConstantComposite && view::Composite(inst).parts().len() <= MAX_PARTS => Some(
+            format!("({})", view::Composite(inst).parts().iter().map(scalar).collect::<Option<Vec<_>>>()?.join(", ")),
+        ),
         _ => scalar(&id),
     }
 }
 
 fn tags(subject: &Subject, inst: Inst, style: Style) -> Vec<String> {
     let label = |id| if style.names { subject.label(id) } else { format!("%{id}") };
-    let roles = (inst.op() == Op::Label).then(|| subject.outline().roles_of(inst.word(1)));
+    let roles = (inst.op() == Op::Label).then(|| subject.outline().roles_of(inst.id()));
     let tag = |(role, header)| match role {
         BlockRole::LoopHeader => "loop header".into(),
         BlockRole::SelectionHeader => "selection header".into(),

@@ -49,7 +49,7 @@ fn number(text: &str) -> Option<usize> {
 
 /// The instructions that refer to `id`, in order.
 pub(crate) fn users(module: &Module, id: Id) -> impl Iterator<Item = Inst<'_>> {
-    module.insts().filter(move |&inst| inst.tail(1).contains(&id) && module.uses(inst).any(|(_, used)| used == id))
+    module.insts().filter(move |&inst| inst.words[1..].contains(&id) && module.uses(inst).any(|(_, used)| used == id))
 }
 
 impl Subject {
@@ -61,7 +61,7 @@ impl Subject {
             return word.filter(|&word| word < module.words().len()).into_iter().collect();
         }
         let name = text.trim_start_matches('%');
-        let definitions = || module.def_offsets().iter().skip(1).map(|&offset| module.inst_at(offset as usize));
+        let definitions = || module.def_offsets().iter().skip(1).map(|&offset| module.inst_at(offset.index()));
         let name_of = |inst: &Inst| self.names().get(inst.result()?);
         let exact = name.parse().ok().or_else(|| definitions().find(|inst| name_of(inst) == Some(name))?.result());
         let lowercase = name.to_ascii_lowercase();
@@ -73,9 +73,8 @@ impl Subject {
         if found.is_empty() && !text.starts_with('%') {
             let opcodes = opcodes_called(&lowercase);
             found.extend(module.insts().filter(|&inst| {
-                let extended = || module.set_of(inst)?.get(inst.word(4));
                 opcodes.contains(&inst.opcode())
-                    || extended().is_some_and(|entry| entry.name.eq_ignore_ascii_case(name))
+                    || module.extended_inst(inst).is_some_and(|entry| entry.name.eq_ignore_ascii_case(name))
             }));
         }
         if found.is_empty() && !name.is_empty() {

@@ -27,8 +27,8 @@ pub(crate) fn sectioned(module: &Module) -> impl Iterator<Item = (Inst<'_>, usiz
     let mut functions = module.functions().iter().peekable();
     let (mut function_end, mut last) = (0, HEADER);
     module.insts().map(move |inst| {
-        if let Some(function) = functions.next_if(|function| function.start as usize <= inst.offset) {
-            function_end = function.end as usize;
+        if let Some(function) = functions.next_if(|function| function.start.index() <= inst.offset) {
+            function_end = function.end.index();
         }
         let is_between_functions =
             || last == FUNCTIONS && (matches!(inst.op(), Op::Line | Op::NoLine) || inst.is_ext_inst());

@@ -3,11 +3,10 @@
 use crate::outline::Outline;
 use crate::search::Hits;
 use crate::wire::clipped;
+use spvld_spv::annotations::Decorated;
 use spvld_spv::dis::{Line, Names};
-use spvld_spv::{
-    Id, Inst, Module, Object,
-    spirv::{Decoration, Op},
-};
+use spvld_spv::spirv::Op;
+use spvld_spv::{Id, Inst, Module, Object, view};
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
@@ -19,10 +18,6 @@ pub(crate) struct Subject {
     outline: OnceCell<Outline>,
     has_cpp_symbols: OnceCell<bool>,
     pub last_search: RefCell<Hits>,
-}
-
-pub(crate) fn is_linkage(inst: Inst) -> bool {
-    inst.op() == Op::Decorate && inst.word(2) == Decoration::LinkageAttributes as u32
 }
 
 impl Subject {
@@ -49,8 +44,8 @@ impl Subject {
     }
 
     pub fn has_cpp_symbols(&self) -> bool {
-        let is_cpp = |inst| is_linkage(inst) && inst.string_bytes(3).starts_with(b"_Z");
-        *self.has_cpp_symbols.get_or_init(|| self.module().module_level().any(is_cpp))
+        let mut symbols = self.module().module_level().filter_map(Decorated::written_by).filter_map(Decorated::linkage);
+        *self.has_cpp_symbols.get_or_init(|| symbols.any(|(name, _)| name.starts_with(b"_Z")))
     }
 
     /// As the rows call it.
@@ -72,8 +67,8 @@ impl Subject {
     /// What a definition is, much as a shading language would say it.
     pub fn meaning(&self, inst: Inst) -> String {
         match inst.op() {
-            Op::Function => self.object.type_name(inst.word(4)),
-            Op::Variable => self.object.type_name(inst.word(1)),
+            Op::Function => self.object.type_name(view::Function(inst).signature()),
+            Op::Variable => self.object.type_name(inst.type_id()),
             _ => self.summary(inst),
         }
     }
@@ -82,16 +77,15 @@ impl Subject {
     pub fn footprint(&self, id: Id) -> usize {
         let module = self.module();
         let Some(inst) = module.def(id) else { return 0 };
-        let function = module.function_containing(inst.offset).filter(|function| function.id == id);
-        let annotations =
-            module.annotations_of(id).iter().map(|found| module.inst_at(found.offset as usize).words.len());
+        let function = module.function(id);
+        let annotations = module.annotations_of(id).iter().map(|found| found.inst(module).words.len());
         function.map_or(inst.words.len(), |function| function.range().len()) + annotations.sum::<usize>()
     }
 
     /// The definitions that a link decides on one by one: those outside functions, and the functions.
     pub fn declarations(&self) -> impl Iterator<Item = (Id, Inst<'_>)> {
         let module = self.module();
-        let functions = module.functions().iter().map(|function| module.inst_at(function.start as usize));
+        let functions = module.functions().iter().map(|function| module.inst_at(function.start.index()));
         module.module_level().chain(functions).filter_map(|inst| Some((inst.result()?, inst)))
     }
 }

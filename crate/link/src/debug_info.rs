@@ -2,8 +2,8 @@
 
 use crate::codes;
 use crate::graph::{Graph, Input, NodeId, NodeRef};
+use crate::load::Kind;
 use crate::report::{Report, offer};
-use crate::unit::Kind;
 use spvld_spv::Diagnostic;
 use spvld_spv::spirv::Op;
 

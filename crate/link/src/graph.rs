@@ -1,25 +1,21 @@
 //! The nodes of all inputs in one index space, and the classes of those that became one.
 
-use crate::unit::{Kind, Node, Slot, Unit};
-use spvld_spv::spirv::StorageClass;
+use crate::load::{Kind, LocalNode, Node, Slot, Unit};
+use spvld_spv::view::Variable;
+
 use spvld_spv::{Id, Inst, Module, Object, Place};
 use std::sync::Arc;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub u32);
-
-impl NodeId {
-    #[inline]
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
+spvld_spv::indices! {
+    /// A node of any input.
+    pub struct NodeId;
 }
 
 #[derive(Clone, Debug)]
 pub struct Graph {
     units: Vec<Arc<Unit>>,
     /// Each unit's first node.
-    bases: Vec<u32>,
+    bases: Vec<NodeId>,
     /// Each node's unit.
     owners: Vec<u16>,
 }
@@ -29,7 +25,7 @@ pub struct Graph {
 pub struct Input<'a> {
     pub unit: &'a Unit,
     pub index: usize,
-    base: u32,
+    base: NodeId,
 }
 
 /// One node, with its input.
@@ -45,7 +41,7 @@ impl Graph {
         let mut owners = Vec::with_capacity(units.iter().map(|unit| unit.nodes.len()).sum());
         let mut bases = Vec::with_capacity(units.len());
         for (index, unit) in units.iter().enumerate() {
-            bases.push(owners.len() as u32);
+            bases.push(NodeId::new(owners.len()));
             owners.resize(owners.len() + unit.nodes.len(), index as u16);
         }
         Self { units, bases, owners }
@@ -71,8 +67,7 @@ impl Graph {
 
     #[inline]
     pub fn node(&self, id: NodeId) -> NodeRef<'_> {
-        let input = self.input(self.owners[id.index()].into());
-        input.node(id.0 - input.base)
+        self.input(self.owners[id].into()).node_by_id(id)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = NodeRef<'_>> {
@@ -99,19 +94,24 @@ impl<'a> Input<'a> {
     }
 
     #[inline]
-    pub fn node_id(self, local: u32) -> NodeId {
-        NodeId(self.base + local)
+    pub fn node_id(self, local: LocalNode) -> NodeId {
+        NodeId::new(self.base.index() + local.index())
     }
 
     #[inline]
-    pub fn node(self, local: u32) -> NodeRef<'a> {
-        NodeRef { id: self.node_id(local), input: self, node: &self.unit.nodes[local as usize] }
+    pub fn node(self, local: LocalNode) -> NodeRef<'a> {
+        NodeRef { id: self.node_id(local), input: self, node: &self.unit.nodes[local] }
     }
 
     /// A node of this input, found without asking the graph.
     #[inline]
     pub fn node_by_id(self, id: NodeId) -> NodeRef<'a> {
-        self.node(id.0 - self.base)
+        self.node(self.local(id))
+    }
+
+    #[inline]
+    fn local(self, id: NodeId) -> LocalNode {
+        LocalNode::new(id.index() - self.base.index())
     }
 
     /// The node that defines `id`, or the function that holds it.
@@ -122,7 +122,11 @@ impl<'a> Input<'a> {
 
     #[inline]
     pub fn nodes(self) -> impl Iterator<Item = NodeRef<'a>> + Clone {
-        (self.base..).zip(&self.unit.nodes).map(move |(id, node)| NodeRef { id: NodeId(id), input: self, node })
+        (self.base.index()..).zip(&self.unit.nodes).map(move |(id, node)| NodeRef {
+            id: NodeId::new(id),
+            input: self,
+            node,
+        })
     }
 }
 
@@ -138,12 +142,17 @@ impl std::ops::Deref for NodeRef<'_> {
 impl<'a> NodeRef<'a> {
     #[inline]
     pub fn inst(self) -> Inst<'a> {
-        self.input.module().inst_at(self.words.start as usize)
+        self.input.unit.inst(self.node)
     }
 
     /// Its ID in its own object.
     pub fn result(self) -> Id {
-        self.inst().result().unwrap_or(0)
+        self.inst().id()
+    }
+
+    /// For a variable.
+    pub fn variable(self) -> Variable<'a> {
+        Variable(self.inst())
     }
 
     #[inline]
@@ -156,8 +165,8 @@ impl<'a> NodeRef<'a> {
         self,
         range: std::ops::Range<usize>,
     ) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + 'a {
-        let base = self.input.base;
-        self.input.unit.refs[range].iter().map(move |&local| NodeId(base + local))
+        let input = self.input;
+        input.unit.refs[range].iter().map(move |&local| input.node_id(local))
     }
 
     /// Everything that it refers to, in its own object.
@@ -187,14 +196,9 @@ impl<'a> NodeRef<'a> {
 
     /// For a variable.
     pub fn slots(self) -> impl Iterator<Item = Slot> {
-        let (all, local) = (&self.input.unit.slots, self.id.0 - self.input.base);
+        let (all, local) = (&self.input.unit.slots, self.input.local(self.id));
         let own = all[all.partition_point(|claim| claim.0 < local)..].iter().take_while(move |claim| claim.0 == local);
         own.map(|claim| claim.1)
-    }
-
-    /// For a variable.
-    pub fn is_input_or_output(self) -> bool {
-        matches!(StorageClass::from_u32(self.inst().word(3)), Some(StorageClass::Input | StorageClass::Output))
     }
 
     pub fn is_code(self) -> bool {
@@ -202,7 +206,7 @@ impl<'a> NodeRef<'a> {
     }
 
     pub fn place(self) -> Place {
-        self.input.place(self.words.start as usize)
+        self.input.place(self.words.range().start)
     }
 
     pub fn label(self) -> String {
@@ -221,38 +225,38 @@ pub struct Classes(Vec<NodeId>);
 
 impl Classes {
     pub fn new(graph: &Graph) -> Self {
-        Self((0..graph.node_count() as u32).map(NodeId).collect())
+        Self((0..graph.node_count()).map(NodeId::new).collect())
     }
 
     /// The node that stands for `node`.
     #[inline]
     pub fn of(&self, mut node: NodeId) -> NodeId {
-        node = self.0[node.index()];
-        while self.0[node.index()] != node {
-            node = self.0[node.index()];
+        node = self.0[node];
+        while self.0[node] != node {
+            node = self.0[node];
         }
         node
     }
 
     #[inline]
     pub fn is_representative(&self, node: NodeId) -> bool {
-        self.0[node.index()] == node
+        self.0[node] == node
     }
 
     pub fn count(&self) -> usize {
-        (0..).zip(&self.0).filter(|&(node, parent)| node == parent.0).count()
+        (0..).zip(&self.0).filter(|&(node, parent)| node == parent.index()).count()
     }
 
     /// Lets the class of `into` stand for that of `node`.
     #[inline]
     pub fn fold(&mut self, node: NodeId, into: NodeId) {
         let (root, into) = (self.compress(node), self.compress(into));
-        self.0[root.index()] = into;
+        self.0[root] = into;
     }
 
     /// Undoes [`Self::fold`] for a node that stands for no other.
     pub fn detach(&mut self, node: NodeId) {
-        self.0[node.index()] = node;
+        self.0[node] = node;
     }
 
     /// Joins two classes under the earlier representative, so that a definition still precedes its uses.
@@ -265,13 +269,13 @@ impl Classes {
     fn compress(&mut self, mut node: NodeId) -> NodeId {
         let root = self.of(node);
         while node != root {
-            node = std::mem::replace(&mut self.0[node.index()], root);
+            node = std::mem::replace(&mut self.0[node], root);
         }
         root
     }
 
     /// Makes every later look-up one step.
     pub fn flatten(&mut self) {
-        (0..self.0.len() as u32).for_each(|node| _ = self.compress(NodeId(node)));
+        (0..self.0.len()).for_each(|node| _ = self.compress(NodeId::new(node)));
     }
 }

@@ -1,46 +1,34 @@
 //! A SPIR-V linker: valid objects give a valid module that behaves as they did, or an error that says why not.
 
+// The phases. `Linker::link` has their order.
+mod interfaces;
+mod load;
+mod mark;
+mod merge;
+mod order;
+mod prepare;
+mod resolve;
+mod write;
+
 pub mod codes;
-mod compare;
 pub mod cpp;
 mod debug_info;
-mod emit;
-mod entry_points;
-mod exports;
 mod graph;
-mod header;
-mod intern;
 mod interop;
 mod linked;
 mod linker;
-mod live;
-mod loaded;
 mod options;
-mod order;
-mod overlaps;
 mod parallel;
-mod prepare;
-mod reach;
-mod refine;
 mod report;
-mod rewrite;
-mod signatures;
-mod stage_rules;
 mod steps;
-mod symbol_list;
-mod symbols;
-mod undefined;
-mod unit;
-mod variables;
 
-pub use compare::Difference;
 pub use linked::{InputId, Kept, Linked, Traced};
 pub use linker::Linker;
-pub use live::Root;
-pub use loaded::Loaded;
+pub use load::{Linkage, Loaded};
+pub use mark::live::Root;
+pub use merge::compare::Difference;
 pub use options::{FLAGS, Flag, NewEntry, Options, Rename};
 pub use report::LinkError;
+pub use resolve::list::{Symbol, SymbolSite, SymbolState};
 pub use spvld_spv::{self as spv, Diagnostic, Module, Object};
 pub use steps::Step;
-pub use symbol_list::{Symbol, SymbolSite, SymbolState};
-pub use unit::Linkage;

@@ -1,11 +1,11 @@
 //! The result of a link, and the answers to "where did this come from?" and "where did that go?".
 
-use crate::compare::{Difference, Names, compare, decoration_difference};
-use crate::emit::Frame;
 use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
-use crate::live::{Liveness, Mark, Root};
+use crate::mark::live::{Liveness, Mark, Root};
+use crate::merge::compare::{Difference, Names, compare, decoration_difference};
 use crate::order::Numbering;
 use crate::steps::Step;
+use crate::write::Written;
 use spvld_spv::{Diagnostic, Id, Module, Object, Origins, Place, TypedNames};
 use std::io;
 use std::sync::{Arc, OnceLock};
@@ -22,16 +22,20 @@ pub struct Plan {
 impl Plan {
     #[inline]
     pub fn id(&self, node: NodeId) -> Id {
-        self.numbering.first_ids[node.index()]
+        self.numbering.first_ids[node]
     }
 
     /// For a module-level ID, or one in a function that is written.
     #[inline]
     pub fn output_id(&self, input: Input, id: Id) -> Id {
         let ordinal = input.module().ordinal(id);
-        let owner = input.unit.owners[ordinal as usize];
-        let first = self.id(input.node_id(owner / 2));
-        if owner.is_multiple_of(2) { first } else { first + ordinal - input.node(owner / 2).ordinals.start }
+        let owner = input.unit.owners[ordinal];
+        let first = self.id(input.node_id(owner.node()));
+        if owner.is_local() {
+            first + (ordinal.index() - input.node(owner.node()).first_ordinal.index()) as u32
+        } else {
+            first
+        }
     }
 }
 
@@ -58,12 +62,10 @@ pub struct Traced {
 /// A linked module.
 #[derive(Debug)]
 pub struct Linked {
-    pub(crate) frame: Frame,
+    pub(crate) written: Written,
     /// The frame with its gaps filled, on first use.
     pub(crate) words: OnceLock<Vec<u32>>,
-    /// Into the units, which may be edited copies of the inputs.
-    pub(crate) origins: Origins,
-    pub(crate) listed: Vec<usize>,
+
     pub(crate) plan: Plan,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) steps: Vec<Step>,
@@ -75,7 +77,7 @@ fn input_id(node: NodeRef) -> InputId {
 
 impl Linked {
     pub fn words(&self) -> &[u32] {
-        self.words.get_or_init(|| self.frame.to_words(&self.plan))
+        self.words.get_or_init(|| self.written.frame.to_words(&self.plan))
     }
 
     /// The contents of a `.spv` file.
@@ -84,17 +86,17 @@ impl Linked {
     }
 
     pub fn into_words(self) -> Vec<u32> {
-        self.words.into_inner().unwrap_or_else(|| self.frame.to_words(&self.plan))
+        self.words.into_inner().unwrap_or_else(|| self.written.frame.to_words(&self.plan))
     }
 
     /// The length of [`Self::bytes`].
     pub fn byte_len(&self) -> usize {
-        self.frame.len() * 4
+        self.written.frame.len() * 4
     }
 
     /// Writes [`Self::bytes`] without holding them all, which is the fastest way to a file.
     pub fn write_to(&self, out: &mut dyn io::Write) -> io::Result<()> {
-        self.frame.write_to(&self.plan, out)
+        self.written.frame.write_to(&self.plan, out)
     }
 
     pub fn warnings(&self) -> &[Diagnostic] {
@@ -109,7 +111,7 @@ impl Linked {
     pub fn to_object(&self, name: impl Into<String>) -> Object {
         let mut object = Object::new(
             name,
-            Module::from_words(self.words.get().cloned().unwrap_or_else(|| self.frame.to_words(&self.plan))),
+            Module::from_words(self.words.get().cloned().unwrap_or_else(|| self.written.frame.to_words(&self.plan))),
         );
         let mut typed = self.plan.graph.inputs().filter(|input| !input.object().typed_names.is_empty()).peekable();
         if typed.peek().is_some() {
@@ -129,8 +131,8 @@ impl Linked {
     /// The node that is or holds an ID, and whether it only holds it.
     fn find(&self, (object, id): InputId) -> Option<(NodeRef<'_>, bool)> {
         let input = (object < self.plan.graph.inputs().len()).then(|| self.plan.graph.input(object))?;
-        let ordinal = Some(input.module().ordinal(id) as usize).filter(|&ordinal| ordinal != 0)?;
-        Some((input.node_of(id), input.unit.owners[ordinal] % 2 == 1))
+        input.module().def(id)?;
+        Some((input.node_of(id), input.unit.owner_of(id).is_local()))
     }
 
     /// What an input's ID became; `None` if it was dropped.
@@ -177,7 +179,7 @@ impl Linked {
 
     /// Where word `offset` of the result came from; `None` for the header, and for what the link added by itself.
     pub fn origin(&self, offset: usize) -> Option<Place> {
-        let (input, word) = self.origins.source(offset)?;
+        let (input, word) = self.written.origins.source(offset)?;
         Some(self.plan.graph.input(input).place(word))
     }
 
@@ -188,6 +190,10 @@ impl Linked {
     /// `object` is what [`Self::to_object`] gave.
     pub fn trace(&self, object: Arc<Object>) -> Traced {
         let edited = |input| self.plan.graph.input(input).unit.origins.as_ref();
-        Traced { object, origins: self.origins.through(self.frame.len(), edited), listed: self.listed.clone() }
+        Traced {
+            object,
+            origins: self.written.origins.through(self.written.frame.len(), edited),
+            listed: self.written.listed.clone(),
+        }
     }
 }

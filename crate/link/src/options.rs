@@ -1,9 +1,11 @@
 //! The options of a link, and the one table that names them for the CLI, the page and share links.
 
+use spvld_analysis::stages;
 use spvld_spv::grammar::EnumId;
 use spvld_spv::spirv::ExecutionModel;
-use spvld_spv::{TargetEnv, Version, stages};
-use std::{fmt, str::FromStr};
+use spvld_spv::{Model, TargetEnv, Version};
+use std::fmt;
+use std::str::FromStr;
 
 /// How to link. The default makes a finished module and drops dead code. [`FLAGS`] describes each field.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -170,8 +172,8 @@ fn split_last_colon(text: &str) -> Option<(&str, &str)> {
     text.rmatch_indices(':').map(|(at, _)| at).find(alone).map(|at| (&text[..at], &text[at + 1..]))
 }
 
-/// Whether entry points of this `ExecutionModel` run in workgroups.
-pub(crate) fn has_workgroups(model: u32) -> bool {
+/// Whether entry points of this stage run in workgroups.
+pub(crate) fn has_workgroups(model: Model) -> bool {
     stages::WORKGROUP.or(stages::KERNEL).contains(model)
 }
 
@@ -193,7 +195,7 @@ impl FromStr for NewEntry {
         let Some((symbol, size)) = split_last_colon(rest) else {
             return Ok(Self { stage, symbol: rest.into(), workgroup_size: None });
         };
-        if !has_workgroups(stage as u32) {
+        if !has_workgroups(stage.into()) {
             return Err(format!("a {stage:?} entry point has no workgroup size"));
         }
         let sizes: Option<Vec<u32>> = size.split(',').map(|n| n.trim().parse().ok().filter(|&n| n > 0)).collect();
@@ -205,7 +207,7 @@ impl FromStr for NewEntry {
 
 impl fmt::Display for NewEntry {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}:{}", EnumId::EXECUTION_MODEL.name_of(self.stage as u32), self.symbol)?;
+        write!(f, "{}:{}", Model::from(self.stage), self.symbol)?;
         self.workgroup_size.iter().try_for_each(|[x, y, z]| write!(f, ":{x},{y},{z}"))
     }
 }

@@ -1,15 +1,16 @@
-//! Puts what is live in the order of the logical layout, and numbers it.
+//! Order: puts what is live in the order of the logical layout, and numbers it.
 
 use crate::graph::{Classes, Graph, NodeId, NodeRef};
-use crate::live::Liveness;
+use crate::load::Kind;
+use crate::mark::live::Liveness;
+use crate::merge::signatures::Bridge;
 use crate::report::{Report, offer};
-use crate::signatures::Bridge;
-use crate::unit::Kind;
-use crate::{codes, debug_info};
+use crate::steps::Done;
+use crate::{LinkError, codes, debug_info};
 use hashbrown::HashMap;
 use spvld_spv::limits::{PORTABLE_GLOBAL_VARIABLES, PORTABLE_ID_BOUND};
 use spvld_spv::spirv::Op;
-use spvld_spv::wording::listed;
+use spvld_spv::wording::{counted, listed};
 use spvld_spv::{Diagnostic, Id};
 
 #[derive(Clone, Copy, Debug)]
@@ -64,7 +65,22 @@ struct Sorter<'a> {
     circle: Option<Diagnostic>,
 }
 
-pub fn order(graph: &Graph, classes: &Classes, live: &Liveness, bridges: &[Bridge], report: &mut Report) -> Order {
+pub fn order(
+    graph: &Graph,
+    classes: &Classes,
+    live: &Liveness,
+    bridges: &[Bridge],
+    report: &mut Report,
+) -> Result<Done<(Order, Numbering)>, LinkError> {
+    let order = sort(graph, classes, live, bridges, report);
+    let numbering = number(graph, classes, &order);
+    check_size(graph, &order, &numbering, report);
+    report.stop_on_errors()?;
+    let ids = counted(numbering.bound as usize - 1, "ID");
+    Ok(Done { value: (order, numbering), summary: format!("sorted into the logical layout, {ids} numbered") })
+}
+
+fn sort(graph: &Graph, classes: &Classes, live: &Liveness, bridges: &[Bridge], report: &mut Report) -> Order {
     let announced =
         graph.inputs().flat_map(|input| input.unit.forward_pointers.iter().map(move |&local| input.node_id(local)));
     let forward_pointers = announced.map(|pointer| (classes.of(pointer), false)).collect();
@@ -109,15 +125,15 @@ impl<'a> Sorter<'a> {
     }
 
     fn open(&mut self, node: NodeRef<'a>, stack: &mut Vec<(NodeRef<'a>, usize)>) {
-        if self.states[node.id.index()] == State::Waiting {
-            self.states[node.id.index()] = State::Open;
+        if self.states[node.id] == State::Waiting {
+            self.states[node.id] = State::Open;
             stack.push((node, 0));
         }
     }
 
     fn require(&mut self, user: NodeRef<'a>, original: NodeId, stack: &mut Vec<(NodeRef<'a>, usize)>) {
         let id = self.live.resolve(self.classes, user, original);
-        let state = self.states[id.index()];
+        let state = self.states[id];
         if matches!(state, State::Placed | State::Trailing) {
             return;
         }
@@ -143,13 +159,13 @@ impl<'a> Sorter<'a> {
     fn close(&mut self, node: NodeRef) {
         let is_late = |operand: NodeId| {
             let operand = self.classes.of(operand);
-            self.states[operand.index()] == State::Trailing || self.graph.node(operand).kind == Kind::Function
+            self.states[operand] == State::Trailing || self.graph.node(operand).kind == Kind::Function
         };
         if node.kind == Kind::Note && node.refs().any(is_late) {
-            self.states[node.id.index()] = State::Trailing;
+            self.states[node.id] = State::Trailing;
             self.order.trailer.push(node.id);
         } else {
-            self.states[node.id.index()] = State::Placed;
+            self.states[node.id] = State::Placed;
             self.order.globals.push(Global::Node(node.id));
         }
     }
@@ -176,21 +192,21 @@ pub struct Numbering {
     pub bound: u32,
 }
 
-pub fn number(graph: &Graph, classes: &Classes, order: &Order) -> Numbering {
+fn number(graph: &Graph, classes: &Classes, order: &Order) -> Numbering {
     let mut numbering = Numbering { first_ids: vec![0; graph.node_count()], bound: 1 };
     for node in order.nodes() {
-        numbering.first_ids[node.index()] = numbering.bound;
-        numbering.bound += graph.node(node).ordinals.len()
+        numbering.first_ids[node] = numbering.bound;
+        numbering.bound += graph.node(node).id_count
             + Bridge::of(&order.bridges, node).map_or(0, |bridge| bridge.extra_ids(graph, classes));
     }
-    for index in 0..graph.node_count() {
-        numbering.first_ids[index] = numbering.first_ids[classes.of(NodeId(index as u32)).index()];
+    for node in (0..graph.node_count()).map(NodeId::new) {
+        numbering.first_ids[node] = numbering.first_ids[classes.of(node)];
     }
     numbering
 }
 
 /// Warns of a result that is past the universal limits which linking can reach (specification, 2.17).
-pub fn check_size(graph: &Graph, order: &Order, numbering: &Numbering, report: &mut Report) {
+fn check_size(graph: &Graph, order: &Order, numbering: &Numbering, report: &mut Report) {
     let could_be_many = order.globals.len() > PORTABLE_GLOBAL_VARIABLES;
     let variables = order.nodes().filter(|&node| could_be_many && graph.node(node).kind == Kind::Variable).count();
     let sizes = [

@@ -2,6 +2,7 @@
 
 use spvld_spv::limits::MAX_DIAGNOSTICS;
 use spvld_spv::{Action, Code, Diagnostic};
+use std::cmp::Ordering;
 
 /// Why a link failed: every error that its failing phase found, with any warnings.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -21,8 +22,12 @@ impl Report {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
         *count += 1;
-        if *count <= MAX_DIAGNOSTICS {
-            self.diagnostics.push(diagnostic);
+        match (*count).cmp(&MAX_DIAGNOSTICS) {
+            Ordering::Less => self.diagnostics.push(diagnostic),
+            Ordering::Equal => {
+                self.diagnostics.push(diagnostic.note(format!("the list stops here, at {MAX_DIAGNOSTICS}")))
+            }
+            Ordering::Greater => {}
         }
     }
 

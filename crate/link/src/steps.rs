@@ -13,6 +13,12 @@ pub struct Step {
     pub milliseconds: f64,
 }
 
+/// What a phase gives the next, with its account of itself.
+pub struct Done<T> {
+    pub value: T,
+    pub summary: String,
+}
+
 pub struct Steps {
     clock: Clock,
     since: f64,
@@ -25,9 +31,11 @@ impl Steps {
         Self { clock, since: clock(), done: Vec::new() }
     }
 
-    pub fn done(&mut self, name: &'static str, summary: String) {
+    /// Notes a phase that has just ended.
+    pub fn record<T>(&mut self, name: &'static str, Done { value, summary }: Done<T>) -> T {
         let now = (self.clock)();
         self.done.push(Step { name, summary, milliseconds: now - std::mem::replace(&mut self.since, now) });
+        value
     }
 
     pub fn finish(self) -> Vec<Step> {

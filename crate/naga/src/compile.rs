@@ -15,9 +15,12 @@ pub(crate) struct Compiled {
 /// The notes on a module that naga accepts.
 pub(crate) fn judge(prepared: &Prepared, words_read: &AtomicUsize) -> Result<Vec<String>> {
     let module = read(prepared, words_read)?;
-    let mut notes = prepared.notes.clone();
-    if !prepared.lacks.is_empty() {
-        notes.insert(0, format!("naga saw stand-ins for what it cannot express: {}.", prepared.lacks.join(", ")));
+    let mut notes = prepared.remarks.notes.clone();
+    if !prepared.remarks.lacks.is_empty() {
+        notes.insert(
+            0,
+            format!("naga saw stand-ins for what it cannot express: {}.", prepared.remarks.lacks.join(", ")),
+        );
     }
     if let Err(strict) = validate(&module, prepared, ValidationFlags::all(), Capabilities::all()) {
         if strict.blame != Blame::WebGpu {

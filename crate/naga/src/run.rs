@@ -8,6 +8,7 @@ use crate::translate::{Language, has_wgsl_layout, write};
 use naga::common::wgsl::{ToWgsl, TypeContext};
 use naga::*;
 use serde::Serialize;
+use spvld_spv::spirv::ExecutionModel;
 
 /// The name of the entry point in both stages' WGSL.
 const ENTRY: &str = "spvld_entry_point";
@@ -38,16 +39,18 @@ pub enum RunPlan {
 impl<'a> Judge<'a> {
     /// naga may panic or hang in here.
     pub fn run_plan(&self, entry: spvld_spv::EntryPoint<'a>) -> RunPlan {
-        let plan = match entry.stage() {
-            "Fragment" | "GLCompute" => self.compile(entry, Language::Wgsl).and_then(plan),
-            stage => Err(format!("only fragment and compute entry points run here, and this one is {stage}")),
+        let plan = match entry.model().known() {
+            Some(ExecutionModel::Fragment | ExecutionModel::GLCompute) => {
+                self.compile(entry, Language::Wgsl).and_then(plan)
+            }
+            _ => Err(format!("only fragment and compute entry points run here, and this one is {}", entry.model())),
         };
         plan.unwrap_or_else(|reason| RunPlan::Unavailable { reason })
     }
 }
 
 fn plan((mut compiled, prepared): (Compiled, Prepared)) -> Result<RunPlan, String> {
-    if prepared.has_aliases {
+    if prepared.remarks.has_aliases {
         return Err("two variables share a descriptor slot, which WebGPU does not allow".into());
     }
     if !has_wgsl_layout(&compiled.module) {
@@ -59,7 +62,7 @@ fn plan((mut compiled, prepared): (Compiled, Prepared)) -> Result<RunPlan, Strin
     let buffers = bind_buffers(
         &mut compiled,
         workgroup_size.iter().fold(1u32, |count, &size| count.saturating_mul(size)),
-        prepared.push_binding,
+        prepared.remarks.push_binding,
     )?;
     let mut notes = Vec::new();
     if buffers.iter().any(|buffer| buffer.is_constant) {

@@ -41,7 +41,8 @@ type Written = Result<String, Box<dyn Error>>;
 impl<'a> Judge<'a> {
     /// naga may panic or hang in here.
     pub fn translate(&self, entry: EntryPoint<'a>, language: Language) -> Translation {
-        let written = self.compile(entry, language).and_then(|(compiled, Prepared { mut notes, .. })| {
+        let written = self.compile(entry, language).and_then(|(compiled, prepared)| {
+            let mut notes = prepared.remarks.notes;
             if language == Language::Wgsl && !has_wgsl_layout(&compiled.module) {
                 notes.push("A buffer has offsets or strides that this WGSL does not keep.".into());
             }
@@ -58,9 +59,9 @@ impl<'a> Judge<'a> {
 
     fn faithful_copy(&self, entry: EntryPoint<'a>, target: Target) -> Result<Prepared, String> {
         let prepared = self.prepare(entry, target).map_err(|failure| failure.reason)?;
-        match prepared.lacks.is_empty() {
+        match prepared.remarks.lacks.is_empty() {
             true => Ok(prepared),
-            false => Err(format!("naga cannot express {}", prepared.lacks.join(", "))),
+            false => Err(format!("naga cannot express {}", prepared.remarks.lacks.join(", "))),
         }
     }
 

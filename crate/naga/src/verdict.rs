@@ -5,9 +5,9 @@ use crate::prepare::{Prepared, Role, Source, Target};
 use crate::{codes, compile};
 use hashbrown::{HashMap, HashSet};
 use serde::Serialize;
-use spvld_reflect::Reach;
+use spvld_analysis::Analysis;
 use spvld_spv::limits::NAGA_SECONDS;
-use spvld_spv::{At, Diagnostic, EntryPoint, Id, Module, Object, Place};
+use spvld_spv::{At, Diagnostic, EntryPoint, Id, Object, Place};
 use std::cell::OnceCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -67,9 +67,9 @@ impl Trial {
 
 impl<'a> Judge<'a> {
     /// `found` is what the structural checks said of `object`. It tells naga's misreadings from real faults.
-    pub fn new(object: &'a Object, found: &'a [Diagnostic]) -> Self {
+    pub fn new(object: &'a Object, analysis: &'a Analysis<'a>, found: &'a [Diagnostic]) -> Self {
         Self {
-            source: Source::new(object),
+            source: Source::new(object, analysis),
             errors: found.iter().filter(|found| found.is_error()).collect(),
             live: OnceCell::new(),
         }
@@ -106,7 +106,7 @@ impl<'a> Judge<'a> {
     pub(crate) fn prepare(&self, entry: EntryPoint<'a>, target: Target) -> Result<Prepared> {
         match self.source.object.is_readable() {
             true => self.source.prepare(entry, target),
-            false => Err(Failure::unsupported("the module cannot be read in full", entry.0.offset)),
+            false => Err(Failure::unsupported("the module cannot be read in full", entry.offset)),
         }
     }
 
@@ -120,9 +120,11 @@ impl<'a> Judge<'a> {
             let is_in_view =
                 module.inst_containing(word).and_then(|inst| roles.get(&inst.offset)) == Some(&Role::Verbatim);
             let function =
-                module.function_containing(word).filter(|function| !roles.contains_key(&(function.start as usize)));
+                module.function_containing(word).filter(|function| !roles.contains_key(&function.start.index()));
             !is_in_view
-                && !function.is_some_and(|other| self.live.get_or_init(|| live_functions(module)).contains(&other.id))
+                && !function.is_some_and(|other| {
+                    self.live.get_or_init(|| live_functions(self.source.analysis)).contains(&other.id)
+                })
         };
         self.errors.iter().copied().find(|error| is_hidden(error))
     }
@@ -142,14 +144,9 @@ impl<'a> Judge<'a> {
     }
 }
 
-fn live_functions(module: &Module) -> HashSet<Id> {
-    let (reach, mut live) = (Reach::new(module), HashSet::new());
-    let mut pending: Vec<_> = module.entry_points().map(EntryPoint::function).collect();
-    while let Some(function) = pending.pop() {
-        if live.insert(function) {
-            pending.extend(reach.callees(function).map(|callee| callee.id));
-        }
-    }
+fn live_functions(analysis: &Analysis) -> HashSet<Id> {
+    let mut live = HashSet::new();
+    analysis.module.entry_points().for_each(|entry| _ = analysis.calls().reached(entry.function(), &mut live));
     live
 }
 
@@ -177,6 +174,6 @@ impl Judgement {
     /// For an entry point whose module has used up its time.
     pub fn not_tried(entry: EntryPoint) -> Self {
         let reason = format!("not tried: naga had used its {NAGA_SECONDS} s on other entry points");
-        Self::at(entry, Verdict::Unsupported, reason, entry.0.offset)
+        Self::at(entry, Verdict::Unsupported, reason, entry.offset)
     }
 }

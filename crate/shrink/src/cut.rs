@@ -1,6 +1,6 @@
 //! Removes instructions from a module, along with whatever cannot do without them. IDs keep their numbers.
 
-use spvld_spv::{HEADER_WORDS, IdMap, Inst, Module, push_inst, spirv::Op};
+use spvld_spv::{Editor, IdMap, Inst, Module, spirv::Op, view};
 
 /// Each round follows references to later instructions one step. A longer chain leaves an error, and the cut is refused.
 const MAX_ROUNDS: usize = 8;
@@ -40,10 +40,10 @@ impl<'a> Cut<'a> {
     /// Takes out the label at `offset`, which is not its function's first, and the terminator before it.
     pub fn join_block(&mut self, offset: usize) {
         let label = self.index_of(offset);
-        let terminator = (0..label).rfind(|&index| !is_line(self.insts[index])).unwrap_or(label);
+        let terminator = (0..label).rfind(|&index| !self.insts[index].is_line()).unwrap_or(label);
         self.fates[terminator..=label].fill(Fate::Drop);
         let start = (label + 1..self.insts.len())
-            .take_while(|&index| self.insts[index].op() == Op::Phi || is_line(self.insts[index]));
+            .take_while(|&index| self.insts[index].op() == Op::Phi || self.insts[index].is_line());
         for index in start.filter(|&index| self.insts[index].op() == Op::Phi) {
             self.fates[index] = Fate::Undefine;
         }
@@ -81,7 +81,7 @@ impl<'a> Cut<'a> {
             Fate::Keep if self.module.uses(inst).any(|(index, id)| index < needed && self.gone.get(id)) => {
                 match inst.op() {
                     Op::Phi => Fate::Undefine,
-                    _ if ends_block(inst) => Fate::Exit,
+                    _ if inst.ends_block() => Fate::Exit,
                     _ => Fate::Drop,
                 }
             }
@@ -90,47 +90,38 @@ impl<'a> Cut<'a> {
     }
 
     fn write(&self) -> Vec<u32> {
-        let mut words = self.module.words()[..HEADER_WORDS].to_vec();
-        let mut exit = Op::Return;
+        let (mut editor, mut exit) = (<Editor>::new(self.module), Op::Return);
         for (index, &inst) in self.insts.iter().enumerate() {
             if inst.op() == Op::Function {
-                let is_void = self.module.def(inst.word(1)).is_some_and(|ty| ty.op() == Op::TypeVoid);
-                exit = if is_void { Op::Return } else { Op::Unreachable };
+                exit = if self.module.op_of(inst.type_id()) == Op::TypeVoid { Op::Return } else { Op::Unreachable };
             }
-            let is_merge = matches!(inst.op(), Op::SelectionMerge | Op::LoopMerge);
+            let (needed, optional) = inst.words.split_at(optional_from(inst));
             match self.fates[index] {
-                Fate::Keep if is_merge && self.fates.get(index + 1) != Some(&Fate::Keep) => {}
-                Fate::Keep => {
-                    let (needed, optional) = inst.words.split_at(optional_from(inst));
-                    let start = words.len();
-                    words.extend(needed);
-                    words.extend(optional.iter().filter(|&&id| !self.gone.get(id)));
-                    words[start] = ((words.len() - start) as u32) << 16 | u32::from(inst.opcode());
+                Fate::Keep
+                    if inst.view::<view::Merge>().is_some() && self.fates.get(index + 1) != Some(&Fate::Keep) =>
+                {
+                    editor.remove(inst)
                 }
-                Fate::Drop => {}
-                Fate::Undefine => push_inst(&mut words, Op::Undef, &[inst.word(1), inst.word(2)]),
-                Fate::Exit => push_inst(&mut words, exit, &[]),
+                Fate::Keep if optional.is_empty() => {}
+                Fate::Keep => {
+                    let staying = optional.iter().filter(|&&id| !self.gone.get(id));
+                    editor.replace(inst, inst.op(), &needed[1..].iter().chain(staying).copied().collect::<Vec<_>>());
+                }
+                Fate::Drop => editor.remove(inst),
+                Fate::Undefine => editor.replace(inst, Op::Undef, &[inst.type_id(), inst.id()]),
+                Fate::Exit => editor.replace(inst, exit, &[]),
             }
         }
-        words.extend(&self.module.words()[self.module.readable_end()..]);
-        words
+        editor.finish().expect("no cut makes an instruction longer").words
     }
 }
 
 /// Where a list of IDs starts from which any may go.
 fn optional_from(inst: Inst) -> usize {
     let start = match inst.op() {
-        Op::EntryPoint => inst.after_string(3),
-        Op::GroupDecorate => 2,
+        Op::EntryPoint => view::EntryPoint(inst).interface_at(),
+        Op::GroupDecorate => view::Group::TARGETS,
         _ => usize::MAX,
     };
     start.min(inst.words.len())
-}
-
-fn is_line(inst: Inst) -> bool {
-    matches!(inst.op(), Op::Line | Op::NoLine)
-}
-
-pub fn ends_block(inst: Inst) -> bool {
-    rspirv::grammar::reflect::is_block_terminator(inst.op())
 }

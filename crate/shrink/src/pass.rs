@@ -60,7 +60,7 @@ impl Pass {
         let functions = module.functions().iter().copied();
         let with_body = |test: fn(usize) -> bool| {
             let chosen = functions.clone().filter(|&function| test(body(module, function).take(3).count()));
-            chosen.map(|function| function.start as usize).collect()
+            chosen.map(|function| function.start.index()).collect()
         };
         let in_bodies = |test: &dyn Fn(Inst) -> bool| {
             let insts = functions.clone().flat_map(|function| body(module, function).skip(1));
@@ -71,7 +71,7 @@ impl Pass {
             Self::Imports => with_body(|length| length == 0),
             Self::Functions => with_body(|length| length > 0),
             Self::Blocks => in_bodies(&|inst| inst.op() == Op::Label),
-            Self::Values => in_bodies(&|inst| inst.words.len() > 3 && can_be_undefined(module, inst)),
+            Self::Values => in_bodies(&|inst| !inst.operands().is_empty() && can_be_undefined(module, inst)),
             Self::Instructions => in_bodies(&|inst| !shapes_a_block(inst)),
             Self::Declarations => module.module_level().map(|inst| inst.offset).collect(),
             Self::Objects | Self::Lines => Vec::new(),
@@ -127,7 +127,7 @@ fn can_be_undefined(module: &Module, inst: Inst) -> bool {
 }
 
 fn shapes_a_block(inst: Inst) -> bool {
-    crate::cut::ends_block(inst) || matches!(inst.op(), Op::Label | Op::SelectionMerge | Op::LoopMerge)
+    inst.ends_block() || matches!(inst.op(), Op::Label | Op::SelectionMerge | Op::LoopMerge)
 }
 
 fn without_lines(text: &str, sorted: &[usize]) -> String {

@@ -1,15 +1,17 @@
 //! Names and decorations, bucketed by their target.
 
-use crate::spirv::{Decoration, Op};
-use crate::{Id, Inst, Module};
+use crate::limits::{MAX_GROUP_WORDS, MAX_INSTRUCTION_WORDS};
+use crate::spirv::{BuiltIn, Decoration, LinkageType, Op};
+use crate::view::{Annotate, Group};
+use crate::{Enumerant, Id, Inst, Module, Offset};
 use std::borrow::Cow;
 
 /// One name or decoration of one target. A decoration group gives each of its targets its own.
 #[derive(Clone, Copy, Debug)]
 pub struct Annotation {
     pub target: Id,
-    /// The offset of the instruction that holds it.
-    pub offset: u32,
+    /// The instruction that holds it.
+    pub offset: Offset,
     /// The member's index plus one, or 0 for the target itself.
     member: u32,
 }
@@ -21,8 +23,7 @@ pub(crate) type Annotations = Vec<Annotation>;
 #[derive(Clone, Copy, Debug)]
 pub struct Decorated<'a> {
     pub member: Option<u32>,
-    /// A [`Decoration`] as a number.
-    pub kind: u32,
+    pub kind: Enumerant<Decoration>,
     /// The instruction that holds it, whose own target may be a group.
     pub inst: Inst<'a>,
     /// The index in `inst` of the first argument.
@@ -30,9 +31,23 @@ pub struct Decorated<'a> {
 }
 
 impl<'a> Decorated<'a> {
+    /// As `inst` writes it; `None` unless that is a decoration.
+    #[inline]
+    pub fn written_by(inst: Inst<'a>) -> Option<Self> {
+        let written = inst.view::<Annotate>().filter(|written| !written.is_name())?;
+        let at = written.content_at();
+        Some(Self { member: written.member(), kind: Enumerant::new(inst.word(at)), inst, first_argument: at + 1 })
+    }
+
+    /// What `inst` names, which may be a group.
+    #[inline]
+    pub fn written_target(self) -> Id {
+        Annotate(self.inst).target()
+    }
+
     #[inline]
     pub fn is(self, kind: Decoration) -> bool {
-        self.kind == kind as u32
+        self.kind == kind
     }
 
     #[inline]
@@ -45,6 +60,17 @@ impl<'a> Decorated<'a> {
     pub fn value(self) -> u32 {
         self.inst.word(self.first_argument)
     }
+
+    pub fn built_in(self) -> Option<Enumerant<BuiltIn>> {
+        self.is(Decoration::BuiltIn).then(|| Enumerant::new(self.value()))
+    }
+
+    /// The symbol's name, and how it links.
+    pub fn linkage(self) -> Option<(&'a [u8], Enumerant<LinkageType>)> {
+        let Self { inst, first_argument: name, .. } = self;
+        self.is(Decoration::LinkageAttributes)
+            .then(|| (inst.string_bytes(name), Enumerant::new(inst.word(inst.after_string(name)))))
+    }
 }
 
 impl Annotation {
@@ -56,36 +82,24 @@ impl Annotation {
     /// `None` for a name.
     #[inline]
     pub fn decoration(self, module: &Module) -> Option<Decorated<'_>> {
-        let inst = module.inst_at(self.offset as usize);
-        let kind_at = match inst.op() {
-            Op::Name | Op::MemberName => return None,
-            Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT => 3,
-            _ => 2,
-        };
-        Some(Decorated { member: self.member(), kind: inst.word(kind_at), inst, first_argument: kind_at + 1 })
+        Some(Decorated { member: self.member(), ..Decorated::written_by(self.inst(module).0)? })
+    }
+
+    #[inline]
+    pub fn inst(self, module: &Module) -> Annotate<'_> {
+        Annotate(module.inst_at(self.offset.index()))
     }
 }
 
 fn bucket(module: &Module) -> Annotations {
     let mut all = Vec::with_capacity(module.module_level().filter(|inst| inst.result_index().is_none()).count());
-    let mut applications = Vec::new();
-    for inst in module.module_level() {
-        let member = match inst.op() {
-            Op::Name | Op::Decorate | Op::DecorateId | Op::DecorateString => 0,
-            Op::MemberName | Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT => {
-                inst.word(2).saturating_add(1)
-            }
-            Op::GroupDecorate | Op::GroupMemberDecorate => {
-                applications.push(inst);
-                continue;
-            }
-            _ => continue,
-        };
-        all.push(Annotation { target: inst.word(1), offset: inst.offset as u32, member });
+    for inst in module.all::<Annotate>() {
+        let member = inst.member().map_or(0, |member| member.saturating_add(1));
+        all.push(Annotation { target: inst.target(), offset: Offset::new(inst.offset), member });
     }
     all.sort_by_key(|annotation| annotation.target);
-    if !applications.is_empty() && !groups_pass_limit(module) {
-        let through_groups = applications.into_iter().flat_map(|inst| apply_group(module, &all, inst));
+    if module.has_groups() && !groups_pass_limit(module) {
+        let through_groups = module.all().flat_map(|inst| apply_group(module, &all, inst));
         let through_groups: Vec<_> = through_groups.collect();
         all.extend(through_groups);
         all.sort_by_key(|annotation| annotation.target);
@@ -96,19 +110,19 @@ fn bucket(module: &Module) -> Annotations {
 /// Groups multiply: a few words can apply thousands of decorations to thousands of targets.
 pub(crate) fn groups_pass_limit(module: &Module) -> bool {
     let mut sizes: crate::IdMap<u64> = crate::IdMap::default();
-    let annotations =
-        module.module_level().filter(|&inst| module.section_of(inst, false) == crate::Section::Annotations);
-    let (applications, direct): (Vec<_>, Vec<_>) =
-        annotations.partition(|inst| matches!(inst.op(), Op::GroupDecorate | Op::GroupMemberDecorate));
-    direct.iter().for_each(|inst| *sizes.get_mut(inst.word(1)) += inst.words.len() as u64);
-    let words = applications.iter().map(|inst| sizes.get(inst.word(1)) * inst.words.len() as u64);
-    words.sum::<u64>() > crate::limits::MAX_GROUP_WORDS
+    for direct in module.all::<Annotate>().filter(|direct| !direct.is_name()) {
+        // Written out for a member, a decoration takes one word more.
+        let fits = direct.words.len() < MAX_INSTRUCTION_WORDS || !module.contains(Op::GroupMemberDecorate);
+        *sizes.get_mut(direct.target()) += if fits { direct.words.len() as u64 } else { MAX_GROUP_WORDS };
+    }
+    let words = module.all::<Group>().map(|inst| sizes.get(inst.group()) * inst.words.len() as u64);
+    words.sum::<u64>() > MAX_GROUP_WORDS
 }
 
-fn apply_group<'a>(module: &'a Module, direct: &'a [Annotation], inst: Inst<'a>) -> impl Iterator<Item = Annotation> {
-    let of_group = of_target(direct, inst.word(1));
+fn apply_group<'a>(module: &'a Module, direct: &'a [Annotation], inst: Group<'a>) -> impl Iterator<Item = Annotation> {
+    let of_group = of_target(direct, inst.group());
     let stride = if inst.op() == Op::GroupMemberDecorate { 2 } else { 1 };
-    inst.tail(2).chunks_exact(stride).flat_map(move |target| {
+    inst.targets().chunks_exact(stride).flat_map(move |target| {
         let member = target.get(1).map_or(0, |member| member.saturating_add(1));
         let decorations = of_group.iter().filter(|annotation| annotation.decoration(module).is_some());
         // A group that is wrongly decorated by member keeps those members.
@@ -127,6 +141,10 @@ fn of_target(sorted: &[Annotation], id: Id) -> &[Annotation] {
 }
 
 impl Module {
+    pub(crate) fn has_groups(&self) -> bool {
+        self.contains(Op::GroupDecorate) || self.contains(Op::GroupMemberDecorate)
+    }
+
     /// Every name and decoration, sorted by target. Built on first use.
     pub fn annotations(&self) -> &[Annotation] {
         self.annotations.get_or_init(|| bucket(self))
@@ -145,24 +163,36 @@ impl Module {
         self.decorations(id).find(|found| found.member.is_none() && found.is(kind))
     }
 
+    /// The first argument of that decoration.
+    pub fn decoration_value(&self, id: Id, kind: Decoration) -> Option<u32> {
+        self.decoration(id, kind).map(Decorated::value)
+    }
+
+    pub fn has_decoration(&self, id: Id, kind: Decoration) -> bool {
+        self.decoration(id, kind).is_some()
+    }
+
     /// What `OpName` calls `id`, unless that is empty.
     pub fn name(&self, id: Id) -> Option<Cow<'_, str>> {
-        self.find_name(id, 0, Op::Name, 2)
+        self.find_name(id, None)
     }
 
     pub fn member_name(&self, id: Id, member: u32) -> Option<Cow<'_, str>> {
-        self.find_name(id, member.saturating_add(1), Op::MemberName, 3)
+        self.find_name(id, Some(member))
     }
 
-    fn find_name(&self, id: Id, member: u32, op: Op, string_at: usize) -> Option<Cow<'_, str>> {
-        let of_member = self.annotations_of(id).iter().filter(|annotation| annotation.member == member);
-        let names = of_member.map(|annotation| self.inst_at(annotation.offset as usize)).filter(|inst| inst.op() == op);
-        names.map(|inst| inst.string(string_at)).find(|name| !name.is_empty())
+    fn find_name(&self, id: Id, member: Option<u32>) -> Option<Cow<'_, str>> {
+        let of_member = self.annotations_of(id).iter().filter(|annotation| annotation.member() == member);
+        let names = of_member.map(|annotation| annotation.inst(self)).filter(|inst| inst.is_name());
+        names.map(Annotate::text).find(|name| !name.is_empty())
     }
 
-    /// The symbol name of `id` and its `LinkageType` as a number.
-    pub fn linkage(&self, id: Id) -> Option<(&[u8], u32)> {
-        let Decorated { inst, first_argument, .. } = self.decoration(id, Decoration::LinkageAttributes)?;
-        Some((inst.string_bytes(first_argument), inst.word(inst.after_string(first_argument))))
+    /// The symbol name of `id`, and how it links.
+    pub fn linkage(&self, id: Id) -> Option<(&[u8], Enumerant<LinkageType>)> {
+        self.decoration(id, Decoration::LinkageAttributes)?.linkage()
+    }
+
+    pub fn is_import(&self, id: Id) -> bool {
+        self.linkage(id).is_some_and(|(_, kind)| kind == LinkageType::Import)
     }
 }

@@ -1,7 +1,10 @@
 //! IDs and types in the user's words, for diagnostics and views.
 
-use crate::grammar::EnumId;
-use crate::{Id, Inst, Object, spirv::Op};
+use crate::spirv::{Dim, Op};
+use crate::view::{
+    ArrayType, FloatType, FunctionType, ImageType, IntType, MatrixType, PointerType, StructType, Text, VectorType,
+};
+use crate::{Id, Inst, Object};
 use std::borrow::Cow;
 
 /// How many types one spelling mentions before it trails off. This also bounds the recursion.
@@ -40,29 +43,35 @@ impl Object {
         match ty.op() {
             Op::TypeVoid => "void".into(),
             Op::TypeBool | Op::TypeInt | Op::TypeFloat => scalar(ty).0,
-            Op::TypeVector => format!("{}vec{}", self.prefix(ty.word(2)), ty.word(3)),
+            Op::TypeVector => format!("{}vec{}", self.prefix(VectorType(ty).component()), VectorType(ty).count()),
             Op::TypeMatrix => {
-                let (component, rows) =
-                    self.module.def(ty.word(2)).map_or((0, 0), |column| (column.word(2), column.word(3)));
-                let size = if rows == ty.word(3) { rows.to_string() } else { format!("{}x{rows}", ty.word(3)) };
-                format!("{}mat{size}", self.prefix(component))
+                let (column, columns) = (MatrixType(ty).column(), MatrixType(ty).count());
+                let column = VectorType(self.module.def(column).unwrap_or(Inst::NONE));
+                let size = if column.count() == columns {
+                    columns.to_string()
+                } else {
+                    format!("{columns}x{}", column.count())
+                };
+                format!("{}mat{size}", self.prefix(column.component()))
             }
-            Op::TypeArray | Op::TypeRuntimeArray => self.spell_array(ty, budget),
+            Op::TypeArray | Op::TypeRuntimeArray => self.spell_array(ArrayType(ty), budget),
             Op::TypeStruct => match self.name_of(id) {
                 Some(name) => name.into_owned(),
-                None => format!("struct {{ {} }}", self.spell_list(ty.tail(2), budget)),
+                None => format!("struct {{ {} }}", self.spell_list(StructType(ty).members(), budget)),
             },
-            Op::TypeOpaque => format!("opaque {}", ty.string(2)),
-            Op::TypePointer => {
-                format!("ptr<{}, {}>", EnumId::STORAGE_CLASS.name_of(ty.word(2)), self.spell(ty.word(3), budget))
-            }
-            Op::TypeUntypedPointerKHR => format!("ptr<{}>", EnumId::STORAGE_CLASS.name_of(ty.word(2))),
+            Op::TypeOpaque => format!("opaque {}", Text(ty).text()),
+            Op::TypePointer | Op::TypeUntypedPointerKHR => match PointerType(ty).pointee() {
+                Some(pointee) => format!("ptr<{}, {}>", PointerType(ty).storage(), self.spell(pointee, budget)),
+                None => format!("ptr<{}>", PointerType(ty).storage()),
+            },
             Op::TypeFunction => {
-                let result = self.spell(ty.word(2), budget);
-                format!("fn({}) -> {result}", self.spell_list(ty.tail(3), budget))
+                let result = self.spell(FunctionType(ty).returns(), budget);
+                format!("fn({}) -> {result}", self.spell_list(FunctionType(ty).parameters(), budget))
             }
-            Op::TypeImage => self.spell_image(ty, if ty.word(7) == 2 { "image" } else { "texture" }),
-            Op::TypeSampledImage => match self.module.def(ty.word(2)) {
+            Op::TypeImage => {
+                self.spell_image(ImageType(ty), if ImageType(ty).sampled() == 2 { "image" } else { "texture" })
+            }
+            Op::TypeSampledImage => match self.module.image_type(id) {
                 Some(image) => self.spell_image(image, "sampler"),
                 None => "sampled image".into(),
             },
@@ -84,15 +93,13 @@ impl Object {
     }
 
     /// The outermost length comes first, as in C.
-    fn spell_array(&self, array: Inst, budget: &mut u32) -> String {
-        let length = match self.module.def(array.word(3)) {
-            _ if array.op() == Op::TypeRuntimeArray => String::new(),
-            Some(length) if length.op() == Op::Constant => {
-                self.module.constant_bits(array.word(3)).unwrap_or(0).to_string()
-            }
-            _ => self.label(array.word(3)),
+    fn spell_array(&self, array: ArrayType, budget: &mut u32) -> String {
+        let length = match array.length() {
+            None => String::new(),
+            Some(id) if self.module.op_of(id) == Op::Constant => self.module.constant_bits(id).unwrap_or(0).to_string(),
+            Some(id) => self.label(id),
         };
-        let mut element = self.spell(array.word(2), budget);
+        let mut element = self.spell(array.element(), budget);
         let mut at = element.len();
         while let Some(open) = element[..at].strip_suffix(']').and_then(|rest| rest.rfind('[')) {
             at = open;
@@ -101,13 +108,13 @@ impl Object {
         element
     }
 
-    fn spell_image(&self, image: Inst, noun: &str) -> String {
-        let prefix = self.prefix(image.word(2));
-        let multisampled = if image.word(6) == 1 { "MS" } else { "" };
-        let (arrayed, shadow) =
-            (if image.word(5) == 1 { "Array" } else { "" }, if image.word(4) == 1 { "Shadow" } else { "" });
-        match EnumId::DIM.name_of(image.word(3)) {
-            "SubpassData" => format!("{prefix}subpassInput{multisampled}"),
+    fn spell_image(&self, image: ImageType, noun: &str) -> String {
+        let prefix = self.prefix(image.texel());
+        let multisampled = if image.multisampled() == 1 { "MS" } else { "" };
+        let arrayed = if image.arrayed() == 1 { "Array" } else { "" };
+        let shadow = if image.depth() == 1 { "Shadow" } else { "" };
+        match image.dim() {
+            dim if dim == Dim::DimSubpassData => format!("{prefix}subpassInput{multisampled}"),
             dim => format!("{prefix}{noun}{dim}{multisampled}{arrayed}{shadow}"),
         }
     }
@@ -120,16 +127,15 @@ impl Object {
 /// A scalar type's name, and the prefix of its vectors.
 fn scalar(ty: Inst) -> (String, String) {
     let fixed = |name: &str, prefix: &str| (name.into(), prefix.into());
-    match (ty.op(), ty.word(2), ty.word(3)) {
+    if let Some(encoding) = ty.view().and_then(FloatType::encoding) {
+        return fixed(encoding.name(), encoding.name());
+    }
+    match (ty.op(), IntType(ty).width(), IntType(ty).signedness()) {
         (Op::TypeBool, ..) => fixed("bool", "b"),
         (Op::TypeInt, 32, 0) => fixed("uint", "u"),
         (Op::TypeInt, 32, _) => fixed("int", "i"),
         (Op::TypeInt, width, 0) => (format!("uint{width}_t"), format!("u{width}")),
         (Op::TypeInt, width, _) => (format!("int{width}_t"), format!("i{width}")),
-        (Op::TypeFloat, _, encoding) if ty.words.len() > 3 => {
-            let name = EnumId::FP_ENCODING.name_of(encoding);
-            fixed(name, name)
-        }
         (Op::TypeFloat, 32, _) => fixed("float", ""),
         (Op::TypeFloat, 64, _) => fixed("double", "d"),
         (Op::TypeFloat, width, _) => (format!("float{width}_t"), format!("f{width}")),

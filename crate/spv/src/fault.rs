@@ -2,7 +2,7 @@
 
 use crate::grammar::{EnumId, Kind};
 use crate::suggest::{closest_id, likely_ids, suggesting};
-use crate::{Diagnostic, Id, Object, Place, Version, codes, limits};
+use crate::{Diagnostic, Id, Inst, Object, Place, Version, codes, limits, view};
 
 /// Something wrong at a word of a module. Cheap to make; [`Fault::diagnostic`] spells it out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,9 +42,9 @@ impl Fault {
     pub fn diagnostic(&self, object: &Object, index: usize) -> Diagnostic {
         use FaultKind as F;
         let module = &object.module;
-        let inst = module.inst_containing(self.word);
-        let (name, operand) =
-            (inst.map_or("the instruction", |inst| inst.name()), |at| inst.map_or(0, |inst| inst.word(at)));
+        let found = module.inst_containing(self.word);
+        let (name, inst) = (found.map_or("the instruction", Inst::name), found.unwrap_or(Inst::NONE));
+        let set = view::Extended(inst).set();
         let (code, message) = match self.kind {
             F::NoMagicNumber => (codes::NOT_SPIRV, "not SPIR-V: it does not start with the word 0x07230203".into()),
             F::ShortHeader => (codes::TRUNCATED, "the module is cut off inside its five-word header".into()),
@@ -76,11 +76,11 @@ impl Fault {
             F::UnknownEnumerant(kind, value) => {
                 (codes::UNKNOWN_INSTRUCTION, format!("unknown {} {value} in {name}", kind.spec().name))
             }
-            F::UnknownSet => match module.def(operand(3)).filter(|set| set.op() == crate::spirv::Op::ExtInstImport) {
-                Some(set) => (codes::UNKNOWN_INSTRUCTION, format!("unknown instruction set \"{}\"", set.string(2))),
-                None => {
-                    (codes::MALFORMED_INSTRUCTION, format!("{} is not an OpExtInstImport", object.label(operand(3))))
+            F::UnknownSet => match module.def(set).filter(|set| set.op() == crate::spirv::Op::ExtInstImport) {
+                Some(set) => {
+                    (codes::UNKNOWN_INSTRUCTION, format!("unknown instruction set \"{}\"", view::Text(set).text()))
                 }
+                None => (codes::MALFORMED_INSTRUCTION, format!("{} is not an OpExtInstImport", object.label(set))),
             },
             F::UnknownExtInst(set, number) => {
                 (codes::UNKNOWN_INSTRUCTION, format!("{set} has no instruction {number}"))
@@ -95,11 +95,12 @@ impl Fault {
             }
             F::ExtraOperands => (codes::MALFORMED_INSTRUCTION, format!("{name} has more operands than it takes")),
             F::UnterminatedString => (codes::MALFORMED_INSTRUCTION, format!("a string in {name} has no terminator")),
-            F::SelectorNotInteger => {
-                (codes::MALFORMED_INSTRUCTION, format!("the selector {} is not an integer", object.label(operand(1))))
-            }
+            F::SelectorNotInteger => (
+                codes::MALFORMED_INSTRUCTION,
+                format!("the selector {} is not an integer", object.label(view::Switch(inst).selector())),
+            ),
             F::UnfinishedFunction => {
-                (codes::UNFINISHED_FUNCTION, format!("function {} has no OpFunctionEnd", object.label(operand(2))))
+                (codes::UNFINISHED_FUNCTION, format!("function {} has no OpFunctionEnd", object.label(inst.id())))
             }
             F::OutOfBound(0) => (codes::ID_OUT_OF_BOUND, "0 is not an ID".into()),
             F::OutOfBound(id) => {

@@ -1,4 +1,5 @@
 use crate::grammar::{self, OpcodeSpec, shape};
+use crate::view::View;
 use crate::{Id, spirv::Op};
 use std::{borrow::Cow, ops::Range};
 
@@ -12,6 +13,24 @@ pub struct Inst<'a> {
 }
 
 impl<'a> Inst<'a> {
+    /// Stands for a definition that is missing. It has no words.
+    pub const NONE: Self = Self { words: &[], offset: 0 };
+    /// The indices of the words that hold a value's type and its ID.
+    pub const TYPE: usize = 1;
+    pub const ID: usize = 2;
+
+    /// The one that starts at word `offset` of a module's words.
+    #[inline]
+    pub fn starting(words: &'a [u32], offset: usize) -> Self {
+        Self { words: &words[offset..offset + (words[offset] >> 16) as usize], offset }
+    }
+
+    /// It by the names of its operands, if it has an opcode that `V` is for.
+    #[inline]
+    pub fn view<V: View<'a>>(self) -> Option<V> {
+        V::of(self)
+    }
+
     #[inline]
     pub fn opcode(self) -> u16 {
         self.word(0) as u16
@@ -33,10 +52,16 @@ impl<'a> Inst<'a> {
         self.spec().map_or("unknown instruction", |spec| spec.name)
     }
 
-    /// Word `index`, counted from the opcode's; 0 past the end.
+    /// Word `index`, counted from the opcode's; 0 past the end. For an index that the grammar or a view gave.
     #[inline]
     pub fn word(self, index: usize) -> u32 {
         self.words.get(index).copied().unwrap_or(0)
+    }
+
+    /// The offset in the module of word `index`.
+    #[inline]
+    pub fn at(self, index: usize) -> usize {
+        self.offset + index
     }
 
     /// The words from `index` on.
@@ -66,9 +91,32 @@ impl<'a> Inst<'a> {
         (self.result_index() == Some(2)).then(|| self.word(1))
     }
 
+    /// [`Self::result`], or 0.
+    #[inline]
+    pub fn id(self) -> Id {
+        self.result().unwrap_or(0)
+    }
+
+    /// [`Self::result_type`], or 0.
+    #[inline]
+    pub fn type_id(self) -> Id {
+        self.result_type().unwrap_or(0)
+    }
+
+    /// The index of the first word after the opcode, the result type and the result.
+    #[inline]
+    pub fn operands_at(self) -> usize {
+        self.result_index().unwrap_or(0) + 1
+    }
+
+    #[inline]
+    pub fn operands(self) -> &'a [u32] {
+        self.tail(self.operands_at())
+    }
+
     /// Declares a type (`OpTypeForwardPointer` only announces one).
     pub fn is_type(self) -> bool {
-        self.result_index().is_some() && self.name().starts_with("OpType")
+        self.result_index() == Some(1) && self.name().starts_with("OpType")
     }
 
     /// A type that a module may declare more than once (specification, 2.8).
@@ -83,6 +131,32 @@ impl<'a> Inst<'a> {
 
     pub fn is_variable(self) -> bool {
         matches!(self.op(), Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.name().starts_with("OpConstant") || self.name().starts_with("OpSpecConstant")
+    }
+
+    /// A constant that a `SpecId` can set.
+    pub fn is_specializable(self) -> bool {
+        matches!(self.op(), Op::SpecConstant | Op::SpecConstantTrue | Op::SpecConstantFalse)
+    }
+
+    pub fn is_line(self) -> bool {
+        matches!(self.op(), Op::Line | Op::NoLine)
+    }
+
+    #[inline]
+    pub fn ends_block(self) -> bool {
+        use Op::*;
+        match self.op() {
+            Branch | BranchConditional | Switch | Return | ReturnValue | Kill | Unreachable | TerminateInvocation => {
+                true
+            }
+            IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT => true,
+            Nop => self.name() == "OpAbortKHR",
+            _ => false,
+        }
     }
 
     pub fn is_ext_inst(self) -> bool {

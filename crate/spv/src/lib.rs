@@ -7,11 +7,13 @@ mod describe;
 pub mod diagnostic;
 pub mod dis;
 pub mod edit;
+mod editor;
 mod encode;
-mod entry_point;
+mod enumerant;
 mod fault;
 pub mod grammar;
 mod id_map;
+mod index;
 pub mod input;
 mod inst;
 pub mod limits;
@@ -24,17 +26,20 @@ pub mod output;
 mod printable;
 mod reader;
 mod source;
-pub mod stages;
+
 pub mod suggest;
 mod target;
+pub mod view;
 pub mod wording;
 
 pub use diagnostic::{Action, At, Code, Diagnostic, Fix, Label, Place, Severity};
+pub use editor::{Edited, Editor, Position, TooLong};
 pub use encode::{header, push_inst, string_words};
-pub use entry_point::EntryPoint;
+pub use enumerant::{Enumerant, Model, Storage};
 pub use fault::{Fault, FaultKind};
 pub use grammar::Section;
 pub use id_map::IdMap;
+pub use index::{Offset, Ordinal};
 pub use inst::Inst;
 pub use module::{FunctionSpan, Module};
 pub use object::{Object, TypedNames};
@@ -44,8 +49,9 @@ pub use printable::printable;
 pub use rspirv::spirv;
 pub use source::{LineColumn, Source, Text};
 pub use target::{Api, TargetEnv, Version};
+pub use view::EntryPoint;
 
-/// A result ID. 0 is never one, so it can stand for "none".
+/// A result ID, as a word holds it and as users name it. 0 is never one, so it can stand for "none".
 pub type Id = u32;
 
 /// The words before a module's first instruction.

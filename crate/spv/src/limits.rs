@@ -64,3 +64,6 @@ pub const MAX_CHECK_STEPS: usize = 1 << 23;
 
 /// The variables that the entry points of one link reach, counted once for each entry point.
 pub const MAX_INTERFACE_VARIABLES: usize = 1 << 23;
+
+/// The different variables in one slot that a link tries to merge another with. Past them it stays apart, with a warning.
+pub const MAX_ALIASES: usize = 16;

@@ -1,7 +1,8 @@
 use crate::annotations::Annotations;
 use crate::grammar::{Entry, ExtendedSet, OPCODES, Section, shape};
-use crate::spirv::{Op, StorageClass};
-use crate::{Fault, HEADER_WORDS, Id, IdMap, Inst, Version};
+use crate::spirv::{GlslStd450Op, Op, StorageClass};
+use crate::view::{self, View};
+use crate::{Fault, HEADER_WORDS, Id, IdMap, Inst, Offset, Ordinal, Version};
 use std::{ops::Range, sync::OnceLock};
 
 /// A SPIR-V module as flat words, with a bit for each word that is an ID.
@@ -11,11 +12,11 @@ use std::{ops::Range, sync::OnceLock};
 pub struct Module {
     pub(crate) words: Vec<u32>,
     pub(crate) id_bits: Vec<u64>,
-    pub(crate) ordinals: IdMap<u32>,
-    pub(crate) def_offsets: Vec<u32>,
+    pub(crate) ordinals: IdMap<Ordinal>,
+    pub(crate) def_offsets: Vec<Offset>,
     pub(crate) sets: IdMap<Option<&'static ExtendedSet>>,
     pub(crate) set_ids: Vec<Id>,
-    pub(crate) module_level: Vec<u32>,
+    pub(crate) module_level: Vec<Offset>,
     pub(crate) functions: Vec<FunctionSpan>,
     pub(crate) readable_end: usize,
     pub(crate) instruction_count: usize,
@@ -29,17 +30,21 @@ pub struct Module {
 #[derive(Clone, Copy, Debug)]
 pub struct FunctionSpan {
     pub id: Id,
-    pub start: u32,
-    pub end: u32,
+    pub start: Offset,
+    pub end: Offset,
 }
 
 impl FunctionSpan {
     pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
+        self.start.index()..self.end.index()
     }
 }
 
 impl Module {
+    /// The offsets of the header's words.
+    pub const VERSION: usize = 1;
+    pub const BOUND: usize = 3;
+
     /// Every word, header first, in the machine's byte order.
     #[inline]
     pub fn words(&self) -> &[u32] {
@@ -59,7 +64,7 @@ impl Module {
     }
 
     pub fn version(&self) -> Version {
-        Version::from_word(self.header_word(1))
+        Version::from_word(self.header_word(Self::VERSION))
     }
 
     pub fn generator(&self) -> u32 {
@@ -68,7 +73,7 @@ impl Module {
 
     /// As the header claims. Size tables with [`Self::id_map`], never with this.
     pub fn bound(&self) -> u32 {
-        self.header_word(3)
+        self.header_word(Self::BOUND)
     }
 
     /// An empty table over this module's IDs, no larger than the module.
@@ -93,14 +98,14 @@ impl Module {
     /// The instruction that starts at word `offset`.
     #[inline]
     pub fn inst_at(&self, offset: usize) -> Inst<'_> {
-        Inst { words: &self.words[offset..offset + (self.words[offset] >> 16) as usize], offset }
+        Inst::starting(&self.words, offset)
     }
 
     /// The instruction that holds word `offset`.
     pub fn inst_containing(&self, offset: usize) -> Option<Inst<'_>> {
-        let global = self.module_level[..self.module_level.partition_point(|&start| start as usize <= offset)].last();
+        let global = self.module_level[..self.module_level.partition_point(|start| start.index() <= offset)].last();
         let function = self.function_containing(offset).map(|function| function.start);
-        let mut from = global.copied().max(function)? as usize;
+        let mut from = global.copied().max(function)?.index();
         // A nearby definition is a known instruction start, and saves walking a long function from its top.
         for at in (from..self.readable_end.min(offset + 1)).rev().filter(|&at| self.is_id(at)) {
             let def = self.def_offset(self.words[at]).unwrap_or(0);
@@ -130,14 +135,14 @@ impl Module {
     /// Every instruction outside a function, and those inside one that belong outside, in file order.
     #[inline]
     pub fn module_level(&self) -> impl DoubleEndedIterator<Item = Inst<'_>> + ExactSizeIterator + Clone {
-        self.module_level.iter().map(|&offset| self.inst_at(offset as usize))
+        self.module_level.iter().map(|&offset| self.inst_at(offset.index()))
     }
 
     /// The module-level instructions that stand inside a function, as a fragment's may.
     pub fn strays(&self) -> impl Iterator<Item = Inst<'_>> + Clone {
-        let first_function = self.functions.first().map_or(u32::MAX, |function| function.start);
+        let first_function = self.functions.first().map_or(Offset::new(self.words.len()), |function| function.start);
         let later = &self.module_level[self.module_level.partition_point(|&offset| offset < first_function)..];
-        let offsets = later.iter().map(|&offset| offset as usize);
+        let offsets = later.iter().map(|&offset| offset.index());
         offsets.filter(|&offset| self.function_containing(offset).is_some()).map(|offset| self.inst_at(offset))
     }
 
@@ -147,8 +152,25 @@ impl Module {
     }
 
     pub fn function_containing(&self, offset: usize) -> Option<FunctionSpan> {
-        let index = self.functions.partition_point(|function| function.end as usize <= offset);
-        self.functions.get(index).copied().filter(|function| function.start as usize <= offset)
+        let index = self.functions.partition_point(|function| function.end.index() <= offset);
+        self.functions.get(index).copied().filter(|function| function.start.index() <= offset)
+    }
+
+    /// The function that `id` is.
+    pub fn function(&self, id: Id) -> Option<FunctionSpan> {
+        self.function_containing(self.def_offset(id)?).filter(|function| function.id == id)
+    }
+
+    /// Whether `function` is more than a declaration.
+    pub fn has_body(&self, function: FunctionSpan) -> bool {
+        let is_head =
+            |inst: Inst| matches!(inst.op(), Op::Function | Op::FunctionParameter | Op::FunctionEnd) || inst.is_line();
+        !self.insts_in(function.range()).all(is_head)
+    }
+
+    pub fn parameters(&self, function: FunctionSpan) -> impl Iterator<Item = Inst<'_>> + Clone {
+        let head = self.insts_in(function.range()).take_while(|inst| inst.op() != Op::Label);
+        head.filter(|inst| inst.op() == Op::FunctionParameter)
     }
 
     /// The section that `inst` belongs in, given whether it stands inside a function.
@@ -158,7 +180,7 @@ impl Module {
             _ if section != Section::Functions => return section,
             Op::Function | Op::GraphARM | Op::GraphEntryPointARM => false,
             _ if !in_function => true,
-            Op::Variable | Op::UntypedVariableKHR => inst.word(3) != StorageClass::Function as u32,
+            Op::Variable | Op::UntypedVariableKHR => view::Variable(inst).storage() != StorageClass::Function,
             _ => self.debug_inst(inst).is_some_and(|entry| !LOCAL_DEBUG_INFO.contains(&entry.name)),
         };
         if is_global { Section::Globals } else { Section::Functions }
@@ -191,26 +213,25 @@ impl Module {
         inst.words.iter().copied().enumerate().filter(is_use)
     }
 
-    /// Which definition of the module, counting from 1, defines `id`; 0 if none does. A dense stand-in for the ID.
     #[inline]
-    pub fn ordinal(&self, id: Id) -> u32 {
+    pub fn ordinal(&self, id: Id) -> Ordinal {
         self.ordinals.get(id)
     }
 
     /// The instruction that defines each ID, in file order.
     pub fn definitions(&self) -> impl Iterator<Item = Inst<'_>> {
-        self.def_offsets.iter().skip(1).map(|&offset| self.inst_at(offset as usize))
+        self.def_offsets.iter().skip(1).map(|&offset| self.inst_at(offset.index()))
     }
 
     /// The offset of each definition, by [`Self::ordinal`].
-    pub fn def_offsets(&self) -> &[u32] {
+    pub fn def_offsets(&self) -> &[Offset] {
         &self.def_offsets
     }
 
     #[inline]
     pub fn def_offset(&self, id: Id) -> Option<usize> {
-        let ordinal = self.ordinal(id) as usize;
-        (ordinal != 0).then(|| self.def_offsets[ordinal] as usize)
+        let ordinal = self.ordinal(id);
+        (ordinal != Ordinal::NONE).then(|| self.def_offsets[ordinal].index())
     }
 
     /// Each opcode that occurs, once.
@@ -234,6 +255,44 @@ impl Module {
         self.def_offset(id).map(|offset| self.inst_at(offset))
     }
 
+    /// The definition of `id`, if it has an opcode that `V` is for.
+    #[inline]
+    pub fn get<'a, V: View<'a>>(&'a self, id: Id) -> Option<V> {
+        self.def(id)?.view()
+    }
+
+    /// The module-level instructions that `V` is for, in file order.
+    pub fn all<'a, V: View<'a>>(&'a self) -> impl DoubleEndedIterator<Item = V> + Clone {
+        self.module_level().filter_map(V::of)
+    }
+
+    pub fn entry_points(&self) -> impl Iterator<Item = view::EntryPoint<'_>> + Clone {
+        self.all()
+    }
+
+    /// The opcode that defines `id`, or `Nop`.
+    #[inline]
+    pub fn op_of(&self, id: Id) -> Op {
+        self.def(id).map_or(Op::Nop, Inst::op)
+    }
+
+    /// The type of the value `id`, or 0.
+    #[inline]
+    pub fn type_id_of(&self, id: Id) -> Id {
+        self.def(id).map_or(0, Inst::type_id)
+    }
+
+    /// What the type `pointer` points at, if it is a typed pointer.
+    #[inline]
+    pub fn pointee(&self, pointer: Id) -> Option<Id> {
+        self.get::<view::PointerType>(pointer)?.pointee()
+    }
+
+    /// The image type `ty`, or the one in the sampled image type `ty`.
+    pub fn image_type(&self, ty: Id) -> Option<view::ImageType<'_>> {
+        self.get(self.get(ty).map_or(ty, view::SampledImageType::image))
+    }
+
     /// The declaration of the type of the value `id`.
     #[inline]
     pub fn type_of(&self, id: Id) -> Option<Inst<'_>> {
@@ -244,7 +303,9 @@ impl Module {
     pub fn constant_bits(&self, id: Id) -> Option<u64> {
         let inst = self.def(id)?;
         match inst.op() {
-            Op::Constant | Op::SpecConstant => Some(u64::from(inst.word(4)) << 32 | u64::from(inst.word(3))),
+            Op::Constant | Op::SpecConstant => {
+                Some(u64::from(view::Number(inst).high()) << 32 | u64::from(view::Number(inst).low()))
+            }
             Op::ConstantTrue | Op::SpecConstantTrue => Some(1),
             Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => Some(0),
             _ => None,
@@ -265,18 +326,29 @@ impl Module {
     /// The set that `inst` comes from, if it is an `OpExtInst`.
     #[inline]
     pub fn set_of(&self, inst: Inst) -> Option<&'static ExtendedSet> {
-        inst.is_ext_inst().then(|| self.extended_set(inst.word(3))).flatten()
+        self.extended_set(inst.view::<view::Extended>()?.set())
+    }
+
+    /// The grammar of `inst`, if it is an extended instruction.
+    pub fn extended_inst(&self, inst: Inst) -> Option<&'static Entry> {
+        self.set_of(inst)?.get(view::Extended(inst).number())
+    }
+
+    #[inline]
+    pub fn glsl_op(&self, inst: Inst) -> Option<GlslStd450Op> {
+        self.set_of(inst).filter(|set| set.name == "GLSL.std.450")?;
+        GlslStd450Op::from_u32(view::Extended(inst).number())
     }
 
     /// The opcode's name or, for an extended instruction, its own.
     pub fn operation_name(&self, inst: Inst) -> &'static str {
-        self.set_of(inst).and_then(|set| set.get(inst.word(4))).map_or(inst.name(), |entry| entry.name)
+        self.extended_inst(inst).map_or(inst.name(), |entry| entry.name)
     }
 
     /// The grammar of `inst`, if it is an instruction of a debug info set.
     #[inline]
     pub fn debug_inst(&self, inst: Inst) -> Option<&'static Entry> {
-        self.set_of(inst).filter(|set| set.is_debug_info())?.get(inst.word(4))
+        self.set_of(inst).filter(|set| set.is_debug_info())?.get(view::Extended(inst).number())
     }
 }
 

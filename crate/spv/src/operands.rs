@@ -1,7 +1,7 @@
 //! The one grammar-driven walk over an instruction's operands.
 
-use crate::grammar::{self, EnumId, Kind, OperandSpec, Quantifier};
-use crate::{FaultKind, Inst, Module, spirv::Op};
+use crate::grammar::{self, Entry, EnumId, Kind, OperandSpec, Quantifier};
+use crate::{FaultKind, Inst, Module, spirv::Op, view};
 
 /// One operand of an instruction. A pair comes as its two halves, and an enumerant's parameters after it.
 #[derive(Clone, Copy, Debug)]
@@ -33,6 +33,17 @@ impl Module {
         let mut walk = Walk { module: self, inst, at: 1, visit };
         walk.list(spec.operands)?;
         if walk.has_more() { Err((FaultKind::ExtraOperands, walk.at)) } else { Ok(()) }
+    }
+
+    /// Visits each enumerant of `inst`, and each bit of a mask, with the index of its word.
+    #[inline]
+    pub fn for_each_enumerant(&self, inst: Inst, mut visit: impl FnMut(EnumId, &'static Entry, usize)) {
+        // Reading has reported what a damaged instruction lacks.
+        _ = self.for_each_operand(inst, |operand| {
+            let (Kind::Enum(kind), value) = (operand.kind, inst.word(operand.index)) else { return };
+            let mut visit = |value| kind.get(value).into_iter().for_each(|entry| visit(kind, entry, operand.index));
+            if kind.spec().is_mask { bits_of(value).for_each(visit) } else { visit(value) }
+        });
     }
 }
 
@@ -92,8 +103,8 @@ impl<F: FnMut(Operand)> Walk<'_, F> {
         if self.inst.opcode() != Op::Switch as u16 {
             return self.take(Kind::TypedNumber, name, self.inst.words.len() - self.at);
         }
-        let selector = self.module.type_of(self.inst.word(1)).filter(|ty| ty.op() == Op::TypeInt);
-        let width = selector.ok_or((FaultKind::SelectorNotInteger, self.at))?.word(2);
+        let selector = self.module.get::<view::IntType>(self.module.type_id_of(view::Switch(self.inst).selector()));
+        let width = selector.ok_or((FaultKind::SelectorNotInteger, self.at))?.width();
         self.take(Kind::TypedNumber, name, width.div_ceil(32).max(1) as usize)
     }
 
@@ -105,15 +116,15 @@ impl<F: FnMut(Operand)> Walk<'_, F> {
             self.take(Kind::Enum(id), name, 1)?;
             return if parameters.is_empty() { Ok(()) } else { self.list(parameters) };
         }
-        let bits = || (0..u32::BITS - value.leading_zeros()).map(|bit| value & 1 << bit).filter(|&bit| bit != 0);
-        bits().try_for_each(|bit| look_up(bit).map(drop))?;
+
+        bits_of(value).try_for_each(|bit| look_up(bit).map(drop))?;
         self.take(Kind::Enum(id), name, 1)?;
-        bits().try_for_each(|bit| self.list(look_up(bit)?.operands))
+        bits_of(value).try_for_each(|bit| self.list(look_up(bit)?.operands))
     }
 
     fn extended(&mut self, name: &'static str) -> Walked {
         let number = self.inst.word(self.at);
-        let set = self.module.extended_set(self.inst.word(3)).ok_or((FaultKind::UnknownSet, self.at))?;
+        let set = self.module.extended_set(view::Extended(self.inst).set()).ok_or((FaultKind::UnknownSet, self.at))?;
         let entry = set.get(number);
         if set.is_non_semantic() {
             // Any operands are IDs, also those that a newer version of the set has added.
@@ -140,4 +151,8 @@ impl<F: FnMut(Operand)> Walk<'_, F> {
         self.take(Kind::SpecOpcode, name, 1)?;
         self.list(operands)
     }
+}
+
+fn bits_of(mask: u32) -> impl Iterator<Item = u32> {
+    (0..u32::BITS - mask.leading_zeros()).map(move |bit| mask & 1 << bit).filter(|&bit| bit != 0)
 }

@@ -2,7 +2,7 @@
 
 use crate::grammar::{ExtendedSet, Section, shape};
 use crate::spirv::{MAGIC_NUMBER, Op};
-use crate::{Fault, FaultKind, FunctionSpan, HEADER_WORDS, Id, IdMap, Module, Version, limits};
+use crate::{Fault, FaultKind, FunctionSpan, HEADER_WORDS, Id, IdMap, Module, Offset, Ordinal, Version, limits, view};
 
 impl Module {
     /// Reads a binary in either byte order.
@@ -24,11 +24,10 @@ impl Module {
         if module.read_header() {
             module.ordinals = module.id_map();
             module.def_offsets = Vec::with_capacity((module.words.len() / 2).min(module.bound() as usize));
-            module.def_offsets.push(0);
+            module.def_offsets.push(Offset::default());
             module.sets = IdMap::new(4);
             module.read_instructions();
-            let has_groups = module.contains(Op::GroupDecorate) || module.contains(Op::GroupMemberDecorate);
-            if has_groups && crate::annotations::groups_pass_limit(&module) {
+            if module.has_groups() && crate::annotations::groups_pass_limit(&module) {
                 module.report(FaultKind::GroupsTooLarge, 0);
             }
             module.faults.sort_by_key(|fault| fault.word);
@@ -56,11 +55,11 @@ impl Module {
             return false;
         }
         let version = self.version();
-        if !(Version::V1_0..=Version::LATEST).contains(&version) || version.to_word() != self.words[1] {
-            self.report(FaultKind::UnknownVersion(self.words[1]), 1);
+        if !(Version::V1_0..=Version::LATEST).contains(&version) || version.to_word() != self.words[Self::VERSION] {
+            self.report(FaultKind::UnknownVersion(self.words[Self::VERSION]), Self::VERSION);
         }
         if self.bound() > limits::MAX_ID_BOUND {
-            self.report(FaultKind::BoundTooLarge(self.bound()), 3);
+            self.report(FaultKind::BoundTooLarge(self.bound()), Self::BOUND);
         }
         true
     }
@@ -108,12 +107,12 @@ impl Module {
     #[inline]
     fn define(&mut self, id: Id, offset: usize, word: usize, bound: u32) {
         let ordinal = self.ordinals.get_mut(id);
-        if *ordinal != 0 {
-            let first = self.def_offsets[*ordinal as usize] as usize;
+        if *ordinal != Ordinal::NONE {
+            let first = self.def_offsets[*ordinal].index();
             return self.report(FaultKind::DefinedTwice(id, first), word);
         }
-        *ordinal = self.def_offsets.len() as u32;
-        self.def_offsets.push(offset as u32);
+        *ordinal = Ordinal::new(self.def_offsets.len());
+        self.def_offsets.push(Offset::new(offset));
         if id == 0 || id >= bound {
             self.report(FaultKind::OutOfBound(id), word);
         }
@@ -136,7 +135,7 @@ impl Module {
             if let Err((kind, index)) = self.mark_ids(offset) {
                 self.report(kind, offset + index.min(self.inst_at(offset).words.len() - 1));
             } else if self.section_of(self.inst_at(offset), true) != Section::Functions {
-                self.module_level.push(offset as u32);
+                self.module_level.push(Offset::new(offset));
             }
         }
         if self.module_level.len() > listed {
@@ -151,32 +150,32 @@ impl Module {
         let inst = self.inst_at(offset);
         match (inst.op(), *open) {
             (Op::Function | Op::GraphARM, _) => {
-                if let Some(unfinished) = open.replace(FunctionSpan { id: inst.word(2), start: offset as u32, end: 0 })
-                {
+                let (id, start) = (inst.id(), Offset::new(offset));
+                if let Some(unfinished) = open.replace(FunctionSpan { id, start, end: start }) {
                     self.close_unfinished(unfinished, offset);
                 }
             }
             (Op::FunctionEnd | Op::GraphEndARM, Some(function)) => {
-                self.functions.push(FunctionSpan { end: inst.range().end as u32, ..function });
+                self.functions.push(FunctionSpan { end: Offset::new(inst.range().end), ..function });
                 *open = None;
             }
             // Of two definitions of one ID, the first counts.
-            (Op::ExtInstImport, _) if self.def_offset(inst.word(1)) == Some(offset) => {
-                let (id, set) = (inst.word(1), ExtendedSet::named(inst.string_bytes(2)));
+            (Op::ExtInstImport, _) if self.def_offset(inst.id()) == Some(offset) => {
+                let (id, set) = (inst.id(), ExtendedSet::named(view::Text(inst).bytes()));
                 self.sets.set(id, set);
                 self.set_ids.push(id);
-                self.module_level.push(offset as u32);
+                self.module_level.push(Offset::new(offset));
             }
             (_, Some(_)) if self.section_of(inst, true) == Section::Functions => {}
-            _ => self.module_level.push(offset as u32),
+            _ => self.module_level.push(Offset::new(offset)),
         }
     }
 
     fn close_unfinished(&mut self, function: FunctionSpan, end: usize) {
-        self.functions.push(FunctionSpan { end: end as u32, ..function });
+        self.functions.push(FunctionSpan { end: Offset::new(end), ..function });
         // A cut-off module has its one cause reported already.
         if !matches!(self.faults.last(), Some(Fault { kind: FaultKind::BadWordCount(_), .. })) {
-            self.report(FaultKind::UnfinishedFunction, function.start as usize);
+            self.report(FaultKind::UnfinishedFunction, function.start.index());
         }
     }
 
@@ -186,7 +185,7 @@ impl Module {
         let mut faults = Vec::new();
         self.for_each_id(0..self.readable_end, |word| {
             let id = self.words[word];
-            if self.ordinal(id) == 0 && faults.len() < limits::MAX_DIAGNOSTICS && seen.insert(id) {
+            if self.ordinal(id) == Ordinal::NONE && faults.len() < limits::MAX_DIAGNOSTICS && seen.insert(id) {
                 faults.push(Fault { kind: FaultKind::Undefined(id), word });
             }
         });

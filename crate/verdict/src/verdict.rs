@@ -3,6 +3,7 @@
 use crate::Rules;
 use crate::isolation::isolated;
 use hashbrown::HashMap;
+use spvld_analysis::Analysis;
 use spvld_link::Traced;
 use spvld_naga::{Judge, Judgement};
 use spvld_reflect::Interface;
@@ -10,6 +11,14 @@ use spvld_spv::limits::{MAX_DIAGNOSTICS, NAGA_SECONDS};
 use spvld_spv::{Diagnostic, EntryPoint, Object, Origins};
 use std::{cell::OnceCell, ops::Range, sync::Arc, time::Duration};
 use web_time::Instant;
+
+self_cell::self_cell!(
+    struct Analysed {
+        owner: Arc<Object>,
+        #[covariant]
+        dependent: Analysis,
+    }
+);
 
 /// Where the places in the module are shown.
 enum Home {
@@ -21,7 +30,7 @@ enum Home {
 ///
 /// Every diagnostic that it gives is placed in the inputs.
 pub struct Verdict {
-    object: Arc<Object>,
+    subject: Analysed,
     home: Home,
     /// Placed in the module itself.
     found: Vec<Diagnostic>,
@@ -39,7 +48,13 @@ impl Verdict {
     }
 
     fn new(object: Arc<Object>, home: Home, rules: Rules) -> Self {
-        Self { found: spvld_check::check(&object, &rules.0), object, home, interface: OnceCell::new() }
+        let subject = Analysed::new(object, |object| rules.0.analyse(&object.module));
+        let found = spvld_check::check_with(subject.borrow_owner(), subject.borrow_dependent(), &rules.0);
+        Self { subject, home, found, interface: OnceCell::new() }
+    }
+
+    fn judge(&self) -> Judge<'_> {
+        Judge::new(self.subject.borrow_owner(), self.subject.borrow_dependent(), &self.found)
     }
 
     fn placed(&self, mut diagnostic: Diagnostic) -> Diagnostic {
@@ -60,7 +75,8 @@ impl Verdict {
     }
 
     pub fn interface(&self) -> &Interface {
-        self.interface.get_or_init(|| spvld_reflect::interface(&self.object))
+        self.interface
+            .get_or_init(|| spvld_reflect::interface_with(self.subject.borrow_owner(), self.subject.borrow_dependent()))
     }
 
     /// What is amiss in the interfaces, or between them.
@@ -75,10 +91,10 @@ impl Verdict {
 
     /// For a host that asks a few at a time. `spent` is what the earlier ones took of the module's time limit.
     pub fn naga_on(&self, entries: Range<usize>, spent: Duration) -> Vec<Judgement> {
-        let (judge, start) = (Judge::new(&self.object, &self.found), Instant::now());
+        let (judge, start) = (self.judge(), Instant::now());
         let mut judgements = Vec::new();
         let mut diagnosed = HashMap::new();
-        for entry in self.object.module.entry_points().take(entries.end).skip(entries.start) {
+        for entry in self.subject.borrow_owner().module.entry_points().take(entries.end).skip(entries.start) {
             let mut judgement = match Duration::from_secs(NAGA_SECONDS).checked_sub(spent + start.elapsed()) {
                 Some(left) => judge.judge(entry, |trial| isolated(left, || trial.run())),
                 None => Judgement::not_tried(entry),
@@ -97,10 +113,11 @@ impl Verdict {
         index: usize,
         ask: impl for<'a> FnOnce(&Judge<'a>, EntryPoint<'a>) -> T,
     ) -> Result<T, String> {
-        let entry = self.object.module.entry_points().nth(index).ok_or("there is no such entry point")?;
+        let entry =
+            self.subject.borrow_owner().module.entry_points().nth(index).ok_or("there is no such entry point")?;
         match self.found.iter().find(|found| found.is_error()) {
             Some(error) => Err(format!("the module is invalid: {}", error.message)),
-            None => Ok(ask(&Judge::new(&self.object, &self.found), entry)),
+            None => Ok(ask(&self.judge(), entry)),
         }
     }
 }

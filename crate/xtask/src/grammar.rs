@@ -284,8 +284,9 @@ pub fn generate(folder: &Path) -> Result<String> {
 #[cfg(test)]
 mod tests {
     #[test]
+    #[ignore = "needs ../shared/grammar"]
     fn committed_tables_are_what_the_grammar_gives() {
-        let Some(source) = spvld_tests::shared("grammar") else { return };
+        let source = spvld_tests::shared("grammar");
         let committed = std::fs::read_to_string(crate::root().join(super::TABLES)).unwrap();
         assert!(super::generate(&source).unwrap() == committed, "run `cargo xtask grammar`");
     }

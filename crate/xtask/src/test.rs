@@ -37,7 +37,9 @@ pub fn run(tools: &Tools, stages: &[Stage]) -> Result<()> {
         lint(tools)?;
     }
     if runs(Stage::Rust) {
-        cmd!(sh, "cargo test --locked --workspace --no-fail-fast").run()?;
+        // The tests that read Khronos's files are the ignored ones.
+        let with_shared = sh.path_exists("../shared/corpus").then_some("--include-ignored");
+        cmd!(sh, "cargo test --locked --workspace --no-fail-fast -- {with_shared...}").run()?;
     }
     if runs(Stage::Browser) {
         sh.set_var("SPVLD", build_cli(tools, "dev")?);

@@ -35,6 +35,7 @@ fn shaders_of_every_stage_pass() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn the_corpus_gets_the_verdicts_of_spirv_val() {
     for module in corpus() {
         assert_passes(&module.name, &module.bytes, &Options::default());

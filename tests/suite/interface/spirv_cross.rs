@@ -30,6 +30,7 @@ fn has_literal_lengths(json: &Value) -> bool {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn the_corpus_agrees() {
     let mut compared = 0;
     for input in corpus() {

@@ -12,6 +12,7 @@ fn environment(input: &Input) -> &'static str {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn each_module_stays_valid_and_the_same_when_linked_alone() {
     let mut failures = Vec::new();
     for input in corpus() {
@@ -27,6 +28,7 @@ fn each_module_stays_valid_and_the_same_when_linked_alone() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn each_module_stays_valid_when_shuffled_stripped_or_kept_whole() {
     let (mut rng, mut failures) = (crate::seeded_rng(), Vec::new());
     for input in corpus() {
@@ -43,6 +45,7 @@ fn each_module_stays_valid_when_shuffled_stripped_or_kept_whole() {
 
 /// Each module meets one of the newest version and a few others. `SPVLD_PAIRS` sets how many.
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn any_two_give_a_valid_module_or_an_error() {
     let partners: usize = std::env::var("SPVLD_PAIRS").map_or(2, |count| count.parse().unwrap());
     let corpus = corpus();

@@ -77,6 +77,6 @@ pub fn fingerprint(module: &Module) -> BTreeMap<(u32, String), u64> {
     };
     module
         .entry_points()
-        .map(|entry| ((entry.model(), entry.name().into_owned()), of_entry(entry.function())))
+        .map(|entry| ((entry.model().word(), entry.name().into_owned()), of_entry(entry.function())))
         .collect()
 }

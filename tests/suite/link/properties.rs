@@ -10,9 +10,14 @@ use spvld_spv::spirv::Op;
 use spvld_tests::{corpus, lavapipe, oracle, sets};
 use std::sync::LazyLock;
 
-/// Real modules with several functions, and with nothing that `split` cannot deal out.
-static WHOLE_MODULES: LazyLock<Vec<Module>> = LazyLock::new(|| {
-    let linked = sets().into_iter().map(|set| saved(&link(set.objects.iter().map(object), &[]).unwrap()).module);
+static LINKED_SETS: LazyLock<Vec<Module>> = LazyLock::new(|| {
+    splittable(sets().into_iter().map(|set| saved(&link(set.objects.iter().map(object), &[]).unwrap()).module))
+});
+
+static CORPUS: LazyLock<Vec<Module>> = LazyLock::new(|| splittable(corpus().iter().map(|input| object(input).module)));
+
+/// The modules with several functions, and with nothing that `split` cannot deal out.
+fn splittable(modules: impl Iterator<Item = Module>) -> Vec<Module> {
     let is_plain = |module: &Module| {
         let describes_functions =
             module.module_level().any(|inst| inst.is_ext_inst() || inst.op() == Op::DecorationGroup);
@@ -22,8 +27,17 @@ static WHOLE_MODULES: LazyLock<Vec<Module>> = LazyLock::new(|| {
             && !has_symbols
             && !has_aliases(module)
     };
-    linked.chain(corpus().iter().map(|input| object(input).module)).filter(is_plain).collect()
-});
+    modules.filter(is_plain).collect()
+}
+
+fn assert_links_back(module: &Module, deal: &[usize], turn: usize) {
+    let mut parts = split(module, deal);
+    let turn = turn % parts.len();
+    parts.rotate_left(turn);
+    let linked = link(parts, &[]).unwrap();
+    oracle::assert_valid(linked.bytes(), "spv1.6");
+    assert_eq!(fingerprint(&saved(&linked).module), fingerprint(module));
+}
 
 /// Two variables in one descriptor slot become one once they come from different objects.
 fn has_aliases(module: &Module) -> bool {
@@ -41,13 +55,13 @@ proptest! {
 
     #[test]
     fn a_split_module_links_back(which: prop::sample::Index, deal in prop::collection::vec(0..4usize, 2..12), turn in 0..4usize) {
-        let module = which.get(&WHOLE_MODULES);
-        let mut parts = split(module, &deal);
-        let turn = turn % parts.len();
-        parts.rotate_left(turn);
-        let linked = link(parts, &[]).unwrap();
-        oracle::assert_valid(linked.bytes(), "spv1.6");
-        prop_assert_eq!(fingerprint(&saved(&linked).module), fingerprint(module));
+        assert_links_back(which.get(&LINKED_SETS), &deal, turn);
+    }
+
+    #[test]
+    #[ignore = "needs ../shared/corpus"]
+    fn a_split_corpus_module_links_back(which: prop::sample::Index, deal in prop::collection::vec(0..4usize, 2..12), turn in 0..4usize) {
+        assert_links_back(which.get(&CORPUS), &deal, turn);
     }
 }
 

@@ -16,7 +16,7 @@ pub fn split(module: &Module, deal: &[usize]) -> Vec<Object> {
 
 fn one_part(module: &Module, deal: &[usize], part: usize) -> Vec<u32> {
     let is_entry = |id| module.entry_points().any(|entry| entry.function() == id);
-    let is_own = |id: Id| if is_entry(id) { part == 0 } else { deal[module.ordinal(id) as usize % deal.len()] == part };
+    let is_own = |id: Id| if is_entry(id) { part == 0 } else { deal[module.ordinal(id).index() % deal.len()] == part };
     let is_repeated = |inst: Inst| {
         [Decoration::BuiltIn, Decoration::Location].iter().any(|&kind| module.decoration(inst.word(2), kind).is_some())
     };

@@ -28,7 +28,7 @@ fn a_damaged_shader_gets_a_verdict_and_an_interface() {
         let object = Object::new("damaged", Module::from_words(words));
         let interface = spvld_reflect::interface(&object);
         interface.blocks.iter().for_each(|block| drop(interface.byte_map(block.id, 100)));
-        let names = judge_for(&object, None).into_iter().map(|judgement| judgement.entry_point);
+        let names = verdict_on(&object, None).naga().into_iter().map(|judgement| judgement.entry_point);
         prop_assert!(names.eq(interface.entry_points.iter().map(|entry| entry.name.clone())));
         prop_assert!(!interface.to_string().is_empty());
         Ok(())

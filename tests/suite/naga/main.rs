@@ -20,11 +20,11 @@ fn link(inputs: &[Input]) -> Object {
 }
 
 fn judge(object: &Object) -> Vec<Judgement> {
-    judge_for(object, "vulkan1.3".parse().ok())
+    verdict_on(object, "vulkan1.3".parse().ok()).naga()
 }
 
-fn judge_for(object: &Object, env: Option<spvld_spv::TargetEnv>) -> Vec<Judgement> {
-    spvld_verdict::Verdict::on_module(object.clone().into(), 0, Rules::of_module(env, BlockLayout::Standard)).naga()
+fn verdict_on(object: &Object, env: Option<spvld_spv::TargetEnv>) -> spvld_verdict::Verdict {
+    spvld_verdict::Verdict::on_module(object.clone().into(), 0, Rules::of_module(env, BlockLayout::Standard))
 }
 
 fn shader(name: &str) -> Object {

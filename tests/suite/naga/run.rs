@@ -1,13 +1,13 @@
 use crate::*;
-use spvld_naga::{Judge, Language, RunPlan, Translation};
+use spvld_naga::{Language, RunPlan, Translation};
 use spvld_tests::{Set, root};
 
 fn translate(object: &Object, language: Language) -> Translation {
-    Judge::new(object, &[]).translate(object.module.entry_points().next().unwrap(), language)
+    verdict_on(object, None).with_entry(0, |judge, entry| judge.translate(entry, language)).unwrap()
 }
 
 fn plan(object: &Object) -> RunPlan {
-    Judge::new(object, &[]).run_plan(object.module.entry_points().next().unwrap())
+    verdict_on(object, None).with_entry(0, |judge, entry| judge.run_plan(entry)).unwrap()
 }
 
 #[test]
@@ -57,7 +57,8 @@ fn no_back_end_panics_on_an_ordinary_shader() {
 #[test]
 fn the_copy_computes_what_the_module_does() {
     for object in shaders("run-") {
-        let (module, info) = Judge::new(&object, &[]).to_naga(object.module.entry_points().next().unwrap()).unwrap();
+        let (module, info) =
+            verdict_on(&object, None).with_entry(0, |judge, entry| judge.to_naga(entry)).unwrap().unwrap();
         let options = naga::back::spv::Options { fake_missing_bindings: true, ..Default::default() };
         let copy = naga::back::spv::write_vec(&module, &info, &options, None).unwrap();
         let expected = spvld_tests::lavapipe::run_compute(object.module.bytes(), 16, &[]);

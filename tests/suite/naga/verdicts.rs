@@ -51,10 +51,11 @@ fn an_unresolved_import_is_not_accepted() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn no_valid_module_is_rejected() {
     for input in corpus() {
         let object = object(&input.name, &input.bytes);
-        for judgement in judge_for(&object, None) {
+        for judgement in verdict_on(&object, None).naga() {
             assert_ne!(judgement.verdict, Verdict::Rejected, "{}: {:?}", input.name, judgement.reason);
         }
     }

@@ -35,11 +35,10 @@ fn links_of_real_objects_are_short() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn links_are_short_for_modules_that_the_dictionaries_were_not_built_from() {
     let corpus = corpus();
-    if corpus.is_empty() {
-        return;
-    }
+
     assert_short("corpus, binary", corpus.iter().map(|module| vec![input("shader.spv", &module.bytes[..])]));
     let texts = corpus.iter().filter(|module| module.name.ends_with(".spvasm"));
     assert_short("corpus, text", texts.map(|module| vec![input("shader.spvasm", read(&module.path))]));

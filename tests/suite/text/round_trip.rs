@@ -44,6 +44,7 @@ fn objects_agree_with_spirv_tools() {
 }
 
 #[test]
+#[ignore = "needs ../shared/corpus"]
 fn corpus_agrees_with_spirv_tools() {
     for input in corpus() {
         agrees_with_spirv_tools(input);

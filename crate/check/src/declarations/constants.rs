@@ -1,16 +1,16 @@
 //! Constants and specialization constants.
 
-use crate::context::{Context, is_constant};
+use crate::Context;
 use crate::operations::{self, composites, pointers, small_types};
 use crate::report::Checked;
-use crate::type_table::{Ty, holds};
-use spvld_reflect::ScalarKind;
-use spvld_spv::spirv::{Capability, Op, Op::*};
-use spvld_spv::{Inst, Version};
+use spvld_analysis::{ScalarKind, Type, holds};
+use spvld_spv::spirv::Op::*;
+use spvld_spv::spirv::{Capability, Op};
+use spvld_spv::{Inst, Version, view};
 
 pub fn check(c: &Context, inst: Inst) -> Checked {
-    let ty = c.type_at(inst, 1)?;
-    let wants = |fits: bool, wanted| if fits { Ok(()) } else { Err(c.wrong_kind(inst, 1, wanted)) };
+    let ty = c.result_type(inst)?;
+    let wants = |fits: bool, wanted| if fits { Ok(()) } else { Err(c.wrong_kind(inst, Inst::TYPE, wanted)) };
     match inst.op() {
         ConstantTrue | ConstantFalse | SpecConstantTrue | SpecConstantFalse => wants(ty.op == TypeBool, "bool")?,
         Constant | SpecConstant => {
@@ -36,21 +36,22 @@ pub fn check(c: &Context, inst: Inst) -> Checked {
     small_types::constant(c, inst, ty)
 }
 
-fn number(c: &Context, inst: Inst, ty: &Ty) -> Checked {
-    let (words, wanted) = (inst.tail(3).len(), ty.width().div_ceil(32) as usize);
+fn number(c: &Context, inst: Inst, ty: &Type) -> Checked {
+    let (number, word) = (view::Number(inst), inst.at(view::Number::LITERAL));
+    let (words, wanted) = (number.literal().len(), ty.width().div_ceil(32) as usize);
     ensure!(
         words == wanted,
         CONSTANT,
-        inst.offset + 3,
+        word,
         "a {} fills {wanted} word(s), and this value has {words}",
         c.type_name(ty)
     );
     let Some(scalar) = ty.scalar.filter(|scalar| scalar.width < 32) else { return Ok(()) };
-    let bits = u64::from(inst.word(3));
+    let bits = u64::from(number.low());
     let extended =
         if scalar.kind == ScalarKind::Signed { scalar.sign_extend(bits) as u64 } else { scalar.truncate(bits) };
     ensure!(
-        extended as u32 == inst.word(3), CONSTANT, inst.offset + 3,
+        extended as u32 == number.low(), CONSTANT, word,
         "the value {bits:#x} does not fit a {}", c.type_name(ty);
         "the unused bits are zero, or copies of the sign for a signed integer"
     );
@@ -58,11 +59,11 @@ fn number(c: &Context, inst: Inst, ty: &Ty) -> Checked {
 }
 
 fn constituents_are_constant(c: &Context, inst: Inst) -> Checked {
-    for (index, &id) in inst.words.iter().enumerate().skip(3) {
+    for (index, &id) in inst.words.iter().enumerate().skip(view::Composite::PARTS) {
         let def = c.def(id);
         // A kernel's constants can hold the addresses of its globals.
         let is_address = !c.is_logical() && def.is_variable();
-        if !(is_constant(def) || is_address || def.op() == Undef || def.name() == "OpPoisonKHR") {
+        if !(def.is_constant() || is_address || def.op() == Undef || def.name() == "OpPoisonKHR") {
             return Err(c.wrong_kind(inst, index, "a constant"));
         }
         ensure!(
@@ -75,9 +76,10 @@ fn constituents_are_constant(c: &Context, inst: Inst) -> Checked {
 }
 
 fn operation(c: &Context, inst: Inst) -> Checked {
-    let op = Op::from_u32(inst.word(3)).unwrap_or(Nop);
-    let name = spvld_spv::grammar::opcode(inst.word(3) as u16).map_or("?", |spec| spec.name);
-    let need = |it| c.need(&[it], inst.offset + 3, format_args!("{name} in a specialization constant"));
+    let (number, word) = (view::SpecOperation(inst).operation(), inst.at(view::SpecOperation::OPERATION));
+    let op = Op::from_u32(number).unwrap_or(Nop);
+    let name = spvld_spv::grammar::opcode(number as u16).map_or("?", |spec| spec.name);
+    let need = |it| c.need(&[it], word, format_args!("{name} in a specialization constant"));
     match op {
         SConvert | FConvert | SNegate | Not | IAdd | ISub | IMul | UDiv | SDiv | UMod | SRem | SMod
         | ShiftRightLogical | ShiftRightArithmetic | ShiftLeftLogical | BitwiseOr | BitwiseXor | BitwiseAnd
@@ -107,9 +109,9 @@ fn operation(c: &Context, inst: Inst) -> Checked {
         | InBoundsAccessChain
         | PtrAccessChain
         | InBoundsPtrAccessChain => need(Capability::Kernel)?,
-        _ if inst.word(3) >= operations::FIRST_EXTENSION_OPCODE => return Ok(()),
+        _ if number >= operations::FIRST_EXTENSION_OPCODE => return Ok(()),
         _ => fail!(
-            CONSTANT, inst.offset + 3, "a specialization constant cannot perform {name}";
+            CONSTANT, word, "a specialization constant cannot perform {name}";
             "compute the value in a function"
         ),
     }

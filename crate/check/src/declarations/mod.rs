@@ -4,11 +4,11 @@ mod constants;
 mod types;
 pub mod variables;
 
-use crate::context::is_constant;
 use crate::report::Checked;
 use crate::{Context, Report, operations};
 use spvld_spv::spirv::{AddressingModel, Capability, MemoryModel, Op};
-use spvld_spv::{Api, Inst, grammar::EnumId, limits};
+use spvld_spv::view::{Annotate, StructType, Variable};
+use spvld_spv::{Api, Inst, Module, limits, view};
 
 pub fn check(c: &Context, report: &mut Report) {
     report.run(|| models(c));
@@ -27,19 +27,21 @@ pub fn check(c: &Context, report: &mut Report) {
 
 fn declaration(c: &Context, inst: Inst) -> Checked {
     match inst.op() {
-        Op::MemberName => member_at(c, inst, 1),
-        Op::Source if inst.words.len() > 3 => c.def_at(inst, 3, Op::String, "an OpString").map(drop),
-        Op::TypeForwardPointer => types::forward_pointer(c, inst),
-        Op::Variable | Op::UntypedVariableKHR => variables::check(c, inst, false),
+        Op::MemberName => member_at(c, inst, Annotate::TARGET),
+        Op::Source if view::Source(inst).file().is_some() => {
+            c.def_at(inst, view::Source::FILE, Op::String, "an OpString").map(drop)
+        }
+        Op::TypeForwardPointer => types::forward_pointer(c, view::ForwardPointer(inst)),
+        Op::Variable | Op::UntypedVariableKHR => variables::check(c, Variable(inst), false),
         Op::Line | Op::Undef | Op::ExtInst | Op::ExtInstWithForwardRefsKHR => operations::check_one(c, inst),
-        _ if inst.result_type().is_some() && is_constant(inst) => constants::check(c, inst),
+        _ if inst.result_type().is_some() && inst.is_constant() => constants::check(c, inst),
         _ => Ok(()),
     }
 }
 
 /// Words `index` and `index + 1` of `inst` name a struct and one of its members.
 pub fn member_at(c: &Context, inst: Inst, index: usize) -> Checked {
-    let count = c.def_at(inst, index, Op::TypeStruct, "a struct type")?.tail(2).len();
+    let count = StructType(c.def_at(inst, index, Op::TypeStruct, "a struct type")?).members().len();
     let member = inst.word(index + 1);
     ensure!(
         (member as usize) < count, INDEX, inst.offset + index + 1,
@@ -50,19 +52,18 @@ pub fn member_at(c: &Context, inst: Inst, index: usize) -> Checked {
 }
 
 fn models(c: &Context) -> Checked {
-    let Some(inst) = c.features.memory_model else { return Ok(()) };
+    let Some(inst) = c.features.models else { return Ok(()) };
     ensure!(
-        c.has_vulkan_memory_model() || !c.has(Capability::VulkanMemoryModel), MEMORY_MODEL, inst.offset + 2,
+        c.has_memory_model(MemoryModel::Vulkan) || !c.has(Capability::VulkanMemoryModel), MEMORY_MODEL, inst.at(view::Models::MEMORY),
         "the capability VulkanMemoryModel goes only with the Vulkan memory model";
         "write `Vulkan` here, or remove the capability"
     );
-    let (addressing, model) =
-        (EnumId::ADDRESSING_MODEL.name_of(inst.word(1)), EnumId::MEMORY_MODEL.name_of(inst.word(2)));
+    let (addressing, model) = (inst.addressing(), inst.memory());
     let is_physical = matches!(c.addressing(), Some(AddressingModel::Physical32 | AddressingModel::Physical64));
     let (fits, wanted) = match c.options.target_env.map(|env| env.api) {
         Some(Api::Vulkan) => (!is_physical, "Logical or PhysicalStorageBuffer64 addressing"),
         Some(Api::OpenCl) => {
-            (is_physical && inst.word(2) == MemoryModel::OpenCL as u32, "`Physical32 OpenCL` or `Physical64 OpenCL`")
+            (is_physical && model == MemoryModel::OpenCL, "`Physical32 OpenCL` or `Physical64 OpenCL`")
         }
         _ => (true, ""),
     };
@@ -77,7 +78,7 @@ fn counts(c: &Context) -> Checked {
     const MAX_GLOBALS: usize = limits::PORTABLE_GLOBAL_VARIABLES;
     let (bound, portable) = (c.module.bound(), limits::PORTABLE_ID_BOUND);
     ensure!(
-        bound <= portable || c.options.is_link_input, UNIVERSAL_LIMIT, 3,
+        bound <= portable || c.options.is_link_input, UNIVERSAL_LIMIT, Module::BOUND,
         "the ID bound is {bound}, and consumers need take only {portable}";
         "linking the module renumbers its IDs densely"
     );

@@ -1,36 +1,39 @@
 //! Type declarations.
 
 use super::within_limit;
-use crate::context::{Context, is_constant};
+use crate::Context;
 use crate::report::{Checked, Explain};
-use crate::type_table::{Ty, holds};
-use crate::wording::storage_name;
 use hashbrown::HashMap;
+use spvld_analysis::{Type, holds};
 use spvld_spv::spirv::{Capability as Cap, Decoration, Dim, FPEncoding, ImageFormat, Op, StorageClass};
-use spvld_spv::{Api, Inst, Version};
+use spvld_spv::view::{
+    ArrayType, FloatType, ForwardPointer, FunctionType, ImageType, IntType, MatrixType, PointerType, SampledImageType,
+    StructType, VectorType,
+};
+use spvld_spv::{Api, Inst, Version, view};
 
 /// The first declaration of each type that may have only one.
 #[derive(Default)]
 pub struct Unique<'a>(HashMap<(u16, &'a [u32]), Inst<'a>>);
 
 impl<'a> Unique<'a> {
-    pub fn check(&mut self, c: &Context, ty: &Ty<'a>) -> Checked {
+    pub fn check(&mut self, c: &Context, ty: &Type<'a>) -> Checked {
         if ty.inst.is_repeatable_type() || c.options.is_link_input {
             return Ok(());
         }
-        let first = *self.0.entry((ty.inst.opcode(), ty.inst.tail(2))).or_insert(ty.inst);
+        let first = *self.0.entry((ty.inst.opcode(), ty.inst.operands())).or_insert(ty.inst);
         if first.offset == ty.inst.offset {
             return Ok(());
         }
         let error = error!(
             DUPLICATE_TYPE, ty.inst.offset, "{} declares {} a second time", c.label(ty.id), c.type_name(ty);
-            "use {} instead: only structs, arrays and pointers may be declared twice", c.label(first.word(1))
+            "use {} instead: only structs, arrays and pointers may be declared twice", c.label(first.id())
         );
         Err(error.also(first.offset, "first declared here"))
     }
 }
 
-pub fn check(c: &Context, ty: &Ty) -> Checked {
+pub fn check(c: &Context, ty: &Type) -> Checked {
     let inst = ty.inst;
     match ty.op {
         Op::TypeInt => integer(c, inst),
@@ -46,7 +49,7 @@ pub fn check(c: &Context, ty: &Ty) -> Checked {
         Op::TypeImage => image_texel(c, inst).and_then(|()| image(c, inst)),
         Op::TypeSampledImage => sampled_image(c, inst),
         Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV => cooperative_matrix(c, inst),
-        _ if ty.is_exotic() => c.type_at(inst, 2).map(drop),
+        _ if ty.is_exotic() => c.type_at(inst, view::Container::ELEMENT).map(drop),
         _ => Ok(()),
     }
 }
@@ -71,8 +74,9 @@ fn allows_any(c: &Context, capabilities: &[Cap]) -> bool {
 }
 
 fn integer(c: &Context, inst: Inst) -> Checked {
-    let (width, signedness) = (inst.word(2), inst.word(3));
-    let need = |capability| c.need(&[capability], inst.offset + 2, format_args!("an integer of {width} bits"));
+    let (width, signedness) = (IntType(inst).width(), IntType(inst).signedness());
+    let (width_at, signedness_at) = (inst.at(IntType::WIDTH), inst.at(IntType::SIGNEDNESS));
+    let need = |capability| c.need(&[capability], width_at, format_args!("an integer of {width} bits"));
     match width {
         32 => {}
         1.. if c.has(Cap::ArbitraryPrecisionIntegersALTERA) => {}
@@ -82,46 +86,46 @@ fn integer(c: &Context, inst: Inst) -> Checked {
         8 => need(Cap::Int8)?,
         16 => need(Cap::Int16)?,
         64 => need(Cap::Int64)?,
-        _ => fail!(TYPE_DECLARATION, inst.offset + 2, "there is no {width}-bit integer"; "use 8, 16, 32 or 64 bits"),
+        _ => fail!(TYPE_DECLARATION, width_at, "there is no {width}-bit integer"; "use 8, 16, 32 or 64 bits"),
     }
     ensure!(
-        signedness <= 1, TYPE_DECLARATION, inst.offset + 3, "the signedness is {signedness}";
+        signedness <= 1, TYPE_DECLARATION, signedness_at, "the signedness is {signedness}";
         "write 0 for unsigned, or 1 for signed"
     );
     ensure!(
-        signedness == 0 || !c.has(Cap::Kernel), TYPE_DECLARATION, inst.offset + 3,
-        "a kernel's integers have no signedness";
+        signedness == 0 || !c.has(Cap::Kernel), TYPE_DECLARATION, signedness_at, "a kernel's integers have no signedness";
         "write 0: each instruction says how it reads its operands"
     );
     Ok(())
 }
 
 fn float(c: &Context, inst: Inst) -> Checked {
-    let width = inst.word(2);
-    if let Some(&encoding) = inst.words.get(3) {
-        let wanted = match FPEncoding::from_u32(encoding) {
+    let (width, word) = (FloatType(inst).width(), inst.at(FloatType::WIDTH));
+    if let Some(encoding) = FloatType(inst).encoding() {
+        let wanted = match encoding.known() {
             Some(FPEncoding::BFloat16KHR) => 16,
             Some(FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT) => 8,
             _ => width,
         };
-        ensure!(width == wanted, TYPE_DECLARATION, inst.offset + 2, "this encoding has {wanted} bits, not {width}");
+        ensure!(width == wanted, TYPE_DECLARATION, word, "this encoding has {wanted} bits, not {width}");
         return Ok(());
     }
-    let need = |any_of| c.need(any_of, inst.offset + 2, format_args!("a {width}-bit float"));
+    let need = |any_of| c.need(any_of, word, format_args!("a {width}-bit float"));
     match width {
         32 => Ok(()),
         16 if allows_any(c, &STORAGE_16) || c.features.has_extension("SPV_AMD_gpu_shader_half_float") => Ok(()),
         16 => need(&[Cap::Float16, Cap::Float16Buffer]),
         64 => need(&[Cap::Float64]),
-        _ => fail!(TYPE_DECLARATION, inst.offset + 2, "there is no {width}-bit float"; "use 16, 32 or 64 bits"),
+        _ => fail!(TYPE_DECLARATION, word, "there is no {width}-bit float"; "use 16, 32 or 64 bits"),
     }
 }
 
 fn vector(c: &Context, inst: Inst) -> Checked {
-    let (component, count, word) = (c.type_at(inst, 2)?, inst.word(3), inst.offset + 3);
+    let (component, count, word) =
+        (c.type_at(inst, VectorType::COMPONENT)?, VectorType(inst).count(), inst.at(VectorType::COUNT));
     let is_scalar = matches!(component.op, Op::TypeBool | Op::TypeInt | Op::TypeFloat);
     if !(is_scalar || component.is_pointer() && c.has(Cap::MaskedGatherScatterINTEL)) {
-        return Err(c.wrong_kind(inst, 2, "a scalar type"));
+        return Err(c.wrong_kind(inst, VectorType::COMPONENT, "a scalar type"));
     }
     match count {
         2..=4 => Ok(()),
@@ -132,27 +136,27 @@ fn vector(c: &Context, inst: Inst) -> Checked {
 }
 
 fn matrix(c: &Context, inst: Inst) -> Checked {
-    let (column, count) = (c.type_at(inst, 2)?, inst.word(3));
+    let (column, count) = (c.type_at(inst, MatrixType::COLUMN)?, MatrixType(inst).count());
     if column.op != Op::TypeVector || !column.is_float() {
-        return Err(c.wrong_kind(inst, 2, "a vector type of floats"));
+        return Err(c.wrong_kind(inst, MatrixType::COLUMN, "a vector type of floats"));
     }
     ensure!(
-        (2..=4).contains(&count), TYPE_DECLARATION, inst.offset + 3, "a matrix cannot have {count} columns";
+        (2..=4).contains(&count), TYPE_DECLARATION, inst.at(MatrixType::COUNT), "a matrix cannot have {count} columns";
         "use 2, 3 or 4"
     );
     Ok(())
 }
 
 /// A type that values can have.
-fn data_type_at<'c>(c: &'c Context, inst: Inst, index: usize) -> Checked<&'c Ty<'c>> {
+fn data_type_at<'c>(c: &'c Context, inst: Inst, index: usize) -> Checked<&'c Type<'c>> {
     let ty = c.types.get(inst.word(index)).filter(|ty| !matches!(ty.op, Op::TypeVoid | Op::TypeFunction));
     ty.ok_or_else(|| c.wrong_kind(inst, index, "a type of data"))
 }
 
-fn element(c: &Context, array: &Ty) -> Checked {
-    let element = data_type_at(c, array.inst, 2)?;
+fn element(c: &Context, array: &Type) -> Checked {
+    let element = data_type_at(c, array.inst, ArrayType::ELEMENT)?;
     ensure!(
-        !c.is_vulkan || element.op != Op::TypeRuntimeArray, RUNTIME_ARRAY, array.inst.offset + 2,
+        !c.is_vulkan || element.op != Op::TypeRuntimeArray, RUNTIME_ARRAY, array.inst.at(ArrayType::ELEMENT),
         "in Vulkan an array's elements cannot be runtime arrays";
         "give the inner array a length"
     );
@@ -164,41 +168,41 @@ fn element(c: &Context, array: &Ty) -> Checked {
     Ok(())
 }
 
-fn integer_constant_at<'c>(c: &'c Context, inst: Inst, index: usize) -> Checked<&'c Ty<'c>> {
+fn integer_constant_at<'c>(c: &'c Context, inst: Inst, index: usize) -> Checked<&'c Type<'c>> {
     let def = c.def(inst.word(index));
-    let ty = c.types.get(def.word(1)).filter(|ty| is_constant(def) && ty.is_int_scalar());
+    let ty = c.types.get(def.type_id()).filter(|ty| def.is_constant() && ty.is_int_scalar());
     ty.ok_or_else(|| c.wrong_kind(inst, index, "an integer constant"))
 }
 
 fn cooperative_matrix(c: &Context, inst: Inst) -> Checked {
-    if !matches!(c.type_at(inst, 2)?.op, Op::TypeInt | Op::TypeFloat) {
-        return Err(c.wrong_kind(inst, 2, "a scalar number type"));
+    if !matches!(c.type_at(inst, view::Container::ELEMENT)?.op, Op::TypeInt | Op::TypeFloat) {
+        return Err(c.wrong_kind(inst, view::Container::ELEMENT, "a scalar number type"));
     }
-    (3..inst.words.len()).try_for_each(|index| integer_constant_at(c, inst, index).map(drop))
+    (view::Container::SIZES..inst.words.len()).try_for_each(|index| integer_constant_at(c, inst, index).map(drop))
 }
 
 fn array_length(c: &Context, inst: Inst) -> Checked {
-    let ty = integer_constant_at(c, inst, 3)?;
+    let (ty, length) = (integer_constant_at(c, inst, ArrayType::LENGTH)?, inst.word(ArrayType::LENGTH));
     ensure!(
-        c.fixed_integer(inst.word(3)).is_none_or(|bits| bits != 0 && !ty.is_negative(bits)),
-        TYPE_DECLARATION, inst.offset + 3,
-        "an array's length is at least 1, and {} is less", c.label(inst.word(3));
+        c.fixed_integer(length).is_none_or(|bits| bits != 0 && !ty.is_negative(bits)),
+        TYPE_DECLARATION, inst.at(ArrayType::LENGTH), "an array's length is at least 1, and {} is less", c.label(length);
         "for a length that the buffer decides, use OpTypeRuntimeArray"
     );
     Ok(())
 }
 
-fn structure(c: &Context, ty: &Ty) -> Checked {
-    let (inst, count) = (ty.inst, ty.inst.tail(2).len());
+fn structure(c: &Context, ty: &Type) -> Checked {
+    let (inst, count) = (ty.inst, ty.members().len());
     within_limit(inst, count, 16_383, "members")?;
     within_limit(inst, ty.depth as usize, 255, "levels of nested structs")?;
-    (2..inst.words.len()).try_for_each(|index| member(c, ty, index))?;
+    (0..count).try_for_each(|index| member(c, ty, index))?;
     if ty.has_builtin_members { builtin_block(c, ty, count) } else { Ok(()) }
 }
 
-fn member(c: &Context, ty: &Ty, index: usize) -> Checked {
-    let (member, word) = (data_type_at(c, ty.inst, index)?, ty.inst.offset + index);
-    let name = || c.member_label(ty.id, index as u32 - 2);
+fn member(c: &Context, ty: &Type, index: usize) -> Checked {
+    let (member, word) =
+        (data_type_at(c, ty.inst, StructType::MEMBERS + index)?, ty.inst.at(StructType::MEMBERS + index));
+    let name = || c.member_label(ty.id, index as u32);
     ensure!(
         !member.has_builtin_members, BUILT_IN, word, "{} is a block of built-ins, which cannot be nested", name();
         "give it a variable of its own"
@@ -209,7 +213,7 @@ fn member(c: &Context, ty: &Ty, index: usize) -> Checked {
     );
     if c.is_vulkan && member.op == Op::TypeRuntimeArray && !c.link_sizes(member) {
         ensure!(
-            index + 1 == ty.inst.words.len(), RUNTIME_ARRAY, word,
+            index + 1 == ty.members().len(), RUNTIME_ARRAY, word,
             "{} is a runtime array, but not the last member", name();
             "move it to the end"
         );
@@ -228,7 +232,7 @@ fn member(c: &Context, ty: &Ty, index: usize) -> Checked {
     Ok(())
 }
 
-fn builtin_block(c: &Context, ty: &Ty, count: usize) -> Checked {
+fn builtin_block(c: &Context, ty: &Type, count: usize) -> Checked {
     let mut is_builtin = vec![false; count];
     for found in c.module.decorations(ty.id).filter(|found| found.is(Decoration::BuiltIn)) {
         match found.member.and_then(|member| is_builtin.get_mut(member as usize)) {
@@ -239,64 +243,58 @@ fn builtin_block(c: &Context, ty: &Ty, count: usize) -> Checked {
     }
     let Some(member) = is_builtin.iter().position(|&is_builtin| !is_builtin) else { return Ok(()) };
     fail!(
-        BUILT_IN, ty.inst.offset + 2 + member,
+        BUILT_IN, ty.inst.at(StructType::MEMBERS + member),
         "{} is not a built-in, but other members are", c.member_label(ty.id, member as u32);
         "decorate every member BuiltIn, or none"
     )
 }
 
 fn pointee(c: &Context, pointer: Inst) -> Checked {
-    let is_code = c.type_at(pointer, 3)?.op == Op::TypeFunction && !c.allows(Cap::FunctionPointersINTEL);
-    if is_code { Err(c.wrong_kind(pointer, 3, "a type of data")) } else { Ok(()) }
+    let is_code =
+        c.type_at(pointer, PointerType::POINTEE)?.op == Op::TypeFunction && !c.allows(Cap::FunctionPointersINTEL);
+    if is_code { Err(c.wrong_kind(pointer, PointerType::POINTEE, "a type of data")) } else { Ok(()) }
 }
 
-fn storage_class(c: &Context, pointer: &Ty) -> Checked {
+fn storage_class(c: &Context, pointer: &Type) -> Checked {
     use StorageClass::*;
     let is_foreign = matches!(pointer.storage(), Some(CrossWorkgroup | Generic | AtomicCounter));
     ensure!(
-        !(c.is_vulkan && is_foreign), STORAGE_CLASS, pointer.inst.offset + 2,
-        "Vulkan has no {} storage class", storage_name(pointer.inst.word(2));
+        !(c.is_vulkan && is_foreign), STORAGE_CLASS, pointer.inst.at(PointerType::STORAGE),
+        "Vulkan has no {} storage class", PointerType(pointer.inst).storage();
         "use StorageBuffer"
     );
     Ok(())
 }
 
 fn function(c: &Context, inst: Inst) -> Checked {
-    if c.type_at(inst, 2)?.op == Op::TypeFunction {
-        return Err(c.wrong_kind(inst, 2, "void or a type of data"));
+    if c.type_at(inst, FunctionType::RETURNS)?.op == Op::TypeFunction {
+        return Err(c.wrong_kind(inst, FunctionType::RETURNS, "void or a type of data"));
     }
-    within_limit(inst, inst.tail(3).len(), 255, "parameters")?;
-    (3..inst.words.len()).try_for_each(|index| data_type_at(c, inst, index).map(drop))
+    within_limit(inst, FunctionType(inst).parameters().len(), 255, "parameters")?;
+    (FunctionType::PARAMETERS..inst.words.len()).try_for_each(|index| data_type_at(c, inst, index).map(drop))
 }
 
-pub fn forward_pointer(c: &Context, inst: Inst) -> Checked {
-    let pointer = c.types.get(inst.word(1)).filter(|ty| ty.is_pointer());
-    let pointer = pointer.ok_or_else(|| c.wrong_kind(inst, 1, "a pointer type"))?;
-    let (announced, declared) = (storage_name(inst.word(2)), storage_name(pointer.inst.word(2)));
+pub fn forward_pointer(c: &Context, announcement: ForwardPointer) -> Checked {
+    let pointer = c.types.get(announcement.pointer()).filter(|ty| ty.is_pointer());
+    let pointer = pointer.ok_or_else(|| c.wrong_kind(announcement.0, ForwardPointer::POINTER, "a pointer type"))?;
+    let (announced, declared) = (announcement.storage(), PointerType(pointer.inst).storage());
+    let (pointer_at, storage_at) = (announcement.at(ForwardPointer::POINTER), announcement.at(ForwardPointer::STORAGE));
     ensure!(
-        announced == declared, STORAGE_CLASS, inst.offset + 2,
+        announced == declared, STORAGE_CLASS, storage_at,
         "{} is announced as {announced}, but declared as {declared}", c.label(pointer.id);
         "use one storage class in both"
     );
-    ensure!(
-        c.types.pointee(pointer).is_none_or(|pointee| pointee.op == Op::TypeStruct),
-        TYPE_DECLARATION,
-        inst.offset + 1,
-        "a forward pointer points at a struct, and {} is {}",
-        c.label(pointer.id),
-        c.type_name(pointer)
-    );
-    ensure!(
-        !c.is_vulkan || pointer.storage() == Some(StorageClass::PhysicalStorageBuffer),
-        STORAGE_CLASS,
-        inst.offset + 2,
-        "in Vulkan a forward pointer's storage class is PhysicalStorageBuffer"
-    );
+    if c.types.pointee(pointer).is_some_and(|pointee| pointee.op != Op::TypeStruct) {
+        let (name, ty) = (c.label(pointer.id), c.type_name(pointer));
+        fail!(TYPE_DECLARATION, pointer_at, "a forward pointer points at a struct, and {name} is {ty}");
+    }
+    let fits = !c.is_vulkan || declared == StorageClass::PhysicalStorageBuffer;
+    ensure!(fits, STORAGE_CLASS, storage_at, "in Vulkan a forward pointer's storage class is PhysicalStorageBuffer");
     Ok(())
 }
 
 fn image_texel(c: &Context, inst: Inst) -> Checked {
-    let texel = c.type_at(inst, 2)?;
+    let texel = c.type_at(inst, ImageType::TEXEL)?;
     let is_number = texel.is_numeric() && texel.lanes == 1;
     let is_long = texel.is_int_scalar() && texel.width() == 64;
     let (fits, wanted) = match c.options.target_env.map(|env| env.api) {
@@ -305,50 +303,50 @@ fn image_texel(c: &Context, inst: Inst) -> Checked {
         _ => (is_number || texel.op == Op::TypeVoid, "void or a scalar number type"),
     };
     match (fits, is_long) {
-        (false, _) => Err(c.wrong_kind(inst, 2, wanted)),
-        (true, true) => c.need(&[Cap::Int64ImageEXT], inst.offset + 2, format_args!("an image of 64-bit integers")),
+        (false, _) => Err(c.wrong_kind(inst, ImageType::TEXEL, wanted)),
+        (true, true) => {
+            c.need(&[Cap::Int64ImageEXT], inst.at(ImageType::TEXEL), format_args!("an image of 64-bit integers"))
+        }
         (true, false) => Ok(()),
     }
 }
 
 fn image(c: &Context, inst: Inst) -> Checked {
-    for (index, name, most) in [(4, "Depth", 2), (5, "Arrayed", 1), (6, "MS", 1), (7, "Sampled", 2)] {
+    use ImageType as I;
+    for (index, name, most) in
+        [(I::DEPTH, "Depth", 2), (I::ARRAYED, "Arrayed", 1), (I::MULTISAMPLED, "MS", 1), (I::SAMPLED, "Sampled", 2)]
+    {
         let value = inst.word(index);
-        ensure!(value <= most, IMAGE, inst.offset + index, "an image's {name} is at most {most}, not {value}");
+        ensure!(value <= most, IMAGE, inst.at(index), "an image's {name} is at most {most}, not {value}");
     }
-    let (sampled, is_multisampled) = (inst.word(7), inst.word(6) == 1);
+    let image = ImageType(inst);
     ensure!(
-        !c.is_vulkan || sampled != 0, IMAGE, inst.offset + 7, "in Vulkan an image says whether it is sampled";
+        !c.is_vulkan || image.sampled() != 0, IMAGE, inst.at(I::SAMPLED), "in Vulkan an image says whether it is sampled";
         "write 1 for a texture, or 2 for a storage image"
     );
-    match Dim::from_u32(inst.word(3)) {
-        Some(Dim::DimSubpassData) => {
-            let is_plain = sampled == 2 && inst.word(8) == ImageFormat::Unknown as u32;
-            ensure!(
-                is_plain && !(c.is_vulkan && inst.word(5) == 1),
-                IMAGE,
-                inst.offset + 3,
-                "a subpass input has Arrayed 0, Sampled 2 and the format Unknown"
-            );
-        }
-        Some(Dim::DimTileImageDataEXT) => {}
-        _ if is_multisampled && sampled == 2 => {
-            c.need(&[Cap::StorageImageMultisample], inst.offset + 6, format_args!("a multisampled storage image"))?;
-        }
-        _ => {}
+    if image.dim() == Dim::DimSubpassData {
+        let fits =
+            image.sampled() == 2 && image.format() == ImageFormat::Unknown && !(c.is_vulkan && image.arrayed() == 1);
+        ensure!(fits, IMAGE, inst.at(I::DIM), "a subpass input has Arrayed 0, Sampled 2 and the format Unknown");
+    } else if image.dim() != Dim::DimTileImageDataEXT && image.multisampled() == 1 && image.sampled() == 2 {
+        c.need(
+            &[Cap::StorageImageMultisample],
+            inst.at(I::MULTISAMPLED),
+            format_args!("a multisampled storage image"),
+        )?;
     }
     Ok(())
 }
 
 fn sampled_image(c: &Context, inst: Inst) -> Checked {
-    let image = c.def_at(inst, 2, Op::TypeImage, "an image type")?;
+    let image = ImageType(c.def_at(inst, SampledImageType::IMAGE, Op::TypeImage, "an image type")?);
+    let word = inst.at(SampledImageType::IMAGE);
     ensure!(
-        image.word(7) != 2, IMAGE, inst.offset + 2,
-        "{} is a storage image, which takes no sampler", c.label(inst.word(2));
+        image.sampled() != 2, IMAGE, word, "{} is a storage image, which takes no sampler", c.label(image.id());
         "declare it with Sampled 1"
     );
     ensure!(
-        c.version < Version::V1_6 || image.word(3) != Dim::DimBuffer as u32, IMAGE, inst.offset + 2,
+        c.version < Version::V1_6 || image.dim() != Dim::DimBuffer, IMAGE, word,
         "from SPIR-V 1.6 a buffer image takes no sampler";
         "use the image type itself"
     );

@@ -1,22 +1,22 @@
 //! The variables that each entry point uses and lists.
 
-use super::Modes;
-use crate::context::{Context, storage_of};
 use crate::report::{Checked, Explain, Report};
-use crate::vulkan;
-use crate::wording::storage_name;
+use crate::{Context, vulkan};
 use hashbrown::HashSet;
-use spvld_reflect::Reach;
-use spvld_spv::spirv::{ExecutionModel, StorageClass::*};
-use spvld_spv::{Action, EntryPoint, Id, Inst, Place, Version, stages};
+use spvld_analysis::demands;
+use spvld_spv::view::Variable;
+
+use spvld_spv::spirv::ExecutionModel;
+use spvld_spv::spirv::StorageClass::*;
+use spvld_spv::{Action, EntryPoint, Id, Place, Version};
 
 /// A variable is reached, sorted and looked up by several rules, for each entry point that uses it.
 const STEPS_PER_VARIABLE: usize = 4;
 
-pub fn check(c: &Context, reach: &Reach, modes: &Modes, report: &mut Report) {
+pub fn check(c: &Context, report: &mut Report) {
     let (mut seen_used, mut seen_listed) = (HashSet::new(), HashSet::new());
     for entry in c.module.entry_points() {
-        let used = reach.variables(entry.function());
+        let used = c.analysis.variables_of(entry.function());
         if report.is_full() || !c.spend(used.len() * STEPS_PER_VARIABLE) {
             return;
         }
@@ -28,20 +28,18 @@ pub fn check(c: &Context, reach: &Reach, modes: &Modes, report: &mut Report) {
         for &variable in used.iter().filter(|variable| seen_used.insert((entry.model(), variable.offset))) {
             report.run(|| suits_stage(c, entry, variable));
         }
-        let variables = entry.interface().iter().map(|&id| c.def(id));
-        for variable in variables.filter(|variable| seen_listed.insert((entry.model(), variable.offset))) {
+        for variable in c.listed(entry).filter(|variable| seen_listed.insert((entry.model(), variable.offset))) {
             report.run(|| is_arrayed_for_mesh(c, entry, variable));
         }
         if c.is_for_graphics {
-            vulkan::check_entry(c, entry, &used, modes, report);
+            vulkan::check_entry(c, entry, &used, report);
         }
     }
 }
 
-fn lists_all(c: &Context, entry: EntryPoint, used: &[Inst], listed: &HashSet<Id>) -> Checked {
-    let must_be_listed =
-        |variable: &&Inst| c.version >= Version::V1_4 || matches!(storage_of(**variable), Some(Input | Output));
-    let missing: Vec<_> = used.iter().filter(must_be_listed).filter(|it| !listed.contains(&it.word(2))).collect();
+fn lists_all(c: &Context, entry: EntryPoint, used: &[Variable], listed: &HashSet<Id>) -> Checked {
+    let must_be_listed = |variable: &&Variable| c.version >= Version::V1_4 || variable.storage().is_input_or_output();
+    let missing: Vec<_> = used.iter().filter(must_be_listed).filter(|it| !listed.contains(&it.id())).collect();
     let Some(first) = missing.first() else { return Ok(()) };
     let more = if missing.len() > 1 { format!(" and {} more", missing.len() - 1) } else { String::new() };
     let rule = if c.version >= Version::V1_4 {
@@ -50,34 +48,33 @@ fn lists_all(c: &Context, entry: EntryPoint, used: &[Inst], listed: &HashSet<Id>
         "an OpEntryPoint lists every Input and Output variable that it uses"
     };
     let error = error!(
-        INTERFACE, entry.0.offset, "{} uses {}{more} without listing it", entry.title(), c.label(first.word(2));
+        INTERFACE, entry.offset, "{} uses {}{more} without listing it", entry.title(), c.label(first.id());
         "{rule}"
     );
     let error = error.also(first.offset, "the variable");
     let Some(line) = c.text_of(entry.0) else { return Err(error) };
-    let text = missing.iter().map(|variable| format!(" {}", c.typed(variable.word(2)))).collect();
+    let text = missing.iter().map(|variable| format!(" {}", c.typed(variable.id()))).collect();
     Err(error.fix("add to the interface", Action::Replace { place: Place::text(0, line.end..line.end), text }).into())
 }
 
-fn suits_stage(c: &Context, entry: EntryPoint, variable: Inst) -> Checked {
-    let storage = storage_of(variable).filter(|storage| c.is_vulkan || !matches!(storage, Workgroup | Output));
-    let Some(allowed) = storage.map(stages::of_storage_class).filter(|it| !it.contains(entry.model())) else {
+fn suits_stage(c: &Context, entry: EntryPoint, variable: Variable) -> Checked {
+    let (storage, allowed) = (variable.storage(), demands::of_storage(variable.storage(), c.is_vulkan));
+    if allowed.contains(entry.model()) {
         return Ok(());
-    };
-    let storage = storage_name(variable.word(3));
+    }
     let error = error!(
-        WRONG_STAGE, variable.offset + 3,
-        "{} cannot use {}, which is {storage}", entry.title(), c.label(variable.word(2));
+        WRONG_STAGE, variable.at(Variable::STORAGE),
+        "{} cannot use {}, which is {storage}", entry.title(), c.label(variable.id());
         "{storage} is for {allowed} entry points"
     );
-    Err(error.also(entry.0.offset, "the entry point that uses it"))
+    Err(error.also(entry.offset, "the entry point that uses it"))
 }
 
-fn is_arrayed_for_mesh(c: &Context, entry: EntryPoint, variable: Inst) -> Checked {
-    let is_output = entry.model() == ExecutionModel::MeshEXT as u32 && storage_of(variable) == Some(Output);
+fn is_arrayed_for_mesh(c: &Context, entry: EntryPoint, variable: Variable) -> Checked {
+    let is_output = entry.model() == ExecutionModel::MeshEXT && variable.storage() == Output;
     ensure!(
         !is_output || c.types.held_by(variable).is_none_or(|ty| ty.is_array()), INTERFACE, variable.offset,
-        "the mesh output {} is not an array", c.label(variable.word(2));
+        "the mesh output {} is not an array", c.label(variable.id());
         "give it an element for each vertex or primitive"
     );
     Ok(())

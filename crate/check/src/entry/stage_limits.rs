@@ -1,127 +1,80 @@
 //! The functions that entry points call: no recursion, and no instruction of another stage.
 
-use super::modes::{DERIVATIVE_GROUPS, INTERLOCKS, Modes};
 use crate::report::{Checked, Explain};
 use crate::{Context, Report};
 use hashbrown::{HashMap, HashSet};
-use spvld_reflect::Reach;
-use spvld_spv::spirv::{MemoryModel, Op, Scope};
-use spvld_spv::stages::{self, CONTROL, FRAGMENT, KERNEL, Stages, WORKGROUP};
-use spvld_spv::{EntryPoint, FunctionSpan, Id, Inst, Version};
+use spvld_analysis::demands::{self, Abilities, Setting, Unmet};
+use spvld_analysis::stages::{KERNEL, Stages};
+use spvld_spv::spirv::MemoryModel;
+use spvld_spv::{EntryPoint, FunctionSpan, Id, Inst, view::Call};
 
-pub fn check(c: &Context, reach: &Reach, modes: &Modes, report: &mut Report) {
-    report.run(|| entries_are_not_called(c, reach));
+pub fn check(c: &Context, report: &mut Report) {
+    report.run(|| entries_are_not_called(c));
     if c.is_for_graphics {
-        report.run(|| no_recursion(c, reach));
+        report.run(|| no_recursion(c));
     }
-    // Entry points that agree in all that matters here share one walk of the calls.
-    let mut visited = HashSet::new();
-    let mut limited: HashMap<Id, Vec<Inst>> = HashMap::new();
-    for entry in c.module.entry_points() {
-        let kind = (entry.model(), modes.has_any(entry, DERIVATIVE_GROUPS), modes.has_any(entry, INTERLOCKS));
-        let mut pending: Vec<_> = c.module.function_containing(c.def(entry.function()).offset).into_iter().collect();
-        while let Some(function) = pending.pop() {
-            if visited.insert((kind, function.id)) {
-                let insts = limited.entry(function.id).or_insert_with(|| limited_instructions(c, function));
-                report.run(|| insts.iter().try_for_each(|&inst| suits_stage(c, inst, entry, modes)));
-                pending.extend(reach.callees(function.id));
-            }
-        }
-    }
-}
-
-fn limited_instructions<'a>(c: &Context<'a>, function: FunctionSpan) -> Vec<Inst<'a>> {
-    c.body(function).filter(|&inst| stages_of(c, inst) != Stages::ALL).collect()
-}
-
-#[inline]
-fn stages_of(c: &Context, inst: Inst) -> Stages {
-    let is_workgroup = |index| c.is_vulkan && c.fixed_integer(inst.word(index)) == Some(Scope::Workgroup as u64);
-    let is_glsl = || c.features.memory_model.is_some_and(|model| model.word(2) == MemoryModel::GLSL450 as u32);
-    match inst.op() {
-        Op::ControlBarrier if is_workgroup(2) && is_glsl() => WORKGROUP,
-        Op::ControlBarrier if c.version < Version::V1_3 => WORKGROUP.or(CONTROL).or(KERNEL),
-        Op::ControlBarrier if is_workgroup(1) || is_workgroup(2) => WORKGROUP.or(CONTROL),
-        Op::MemoryBarrier if is_workgroup(1) => {
-            if is_glsl() {
-                WORKGROUP
-            } else {
-                WORKGROUP.or(CONTROL)
-            }
-        }
-        _ => stages::of_instruction(c.module, inst),
-    }
-}
-
-fn suits_stage(c: &Context, inst: Inst, entry: EntryPoint, modes: &Modes) -> Checked {
-    let (allowed, op) = (stages_of(c, inst), inst.op());
-    let is_interlock = matches!(op, Op::BeginInvocationInterlockEXT | Op::EndInvocationInterlockEXT);
-    let lacks_derivatives = stages::takes_derivatives(op) && !FRAGMENT.contains(entry.model());
-    let cure = match () {
-        _ if stages::takes_derivatives(op) && !allowed.contains(entry.model()) => {
-            "it takes derivatives, as fragment shaders can; elsewhere, sample at an explicit level".into()
-        }
-        _ if !allowed.contains(entry.model()) => format!("as written, it is for {allowed} entry points"),
-        _ if lacks_derivatives && !modes.has_any(entry, DERIVATIVE_GROUPS) => {
-            "it takes derivatives, which here need the mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR".into()
-        }
-        _ if is_interlock && !modes.has_any(entry, INTERLOCKS) => {
-            "it needs an interlock mode, such as PixelInterlockOrderedEXT".into()
-        }
-        _ => return Ok(()),
+    let setting =
+        Setting { version: c.version, is_vulkan: c.is_vulkan, is_glsl: c.has_memory_model(MemoryModel::GLSL450) };
+    let with_demands = |function| {
+        let all = c.body(function).map(|inst| (inst, demands::of_instruction(c.module, inst, setting)));
+        all.filter(|&(_, stages)| stages != Stages::ALL).collect::<Vec<_>>()
     };
-    let error = error!(WRONG_STAGE, inst.offset, "{} cannot execute {}", entry.title(), c.module.operation_name(inst); "{cure}");
-    Err(error.also(entry.0.offset, "the entry point that reaches it"))
-}
-
-fn call_of(c: &Context, caller: FunctionSpan, callee: Id) -> Option<usize> {
-    c.body(caller).find(|inst| inst.op() == Op::FunctionCall && inst.word(3) == callee).map(|call| call.offset + 3)
-}
-
-fn entries_are_not_called(c: &Context, reach: &Reach) -> Checked {
-    let entries: HashSet<Id> = c.module.entry_points().map(EntryPoint::function).collect();
-    for caller in c.functions() {
-        // A function may also be named without being called, as debug info names its own.
-        let mut named = reach.callees(caller.id).filter(|callee| entries.contains(&callee.id)).peekable();
-        let is_call = |inst: &Inst| inst.op() == Op::FunctionCall && entries.contains(&inst.word(3));
-        if let Some(call) = named.peek().and_then(|_| c.body(caller).find(is_call)) {
-            fail!(
-                ENTRY_POINT, call.offset + 3, "{} is an entry point, so it cannot be called", c.label(call.word(3));
-                "move its body into a function that both can call"
-            );
-        }
-    }
-    Ok(())
-}
-
-fn no_recursion(c: &Context, reach: &Reach) -> Checked {
-    // Whether a function that has been entered is still being walked.
-    let mut is_open = HashMap::new();
-    let shaders = c.module.entry_points().filter(|it| !KERNEL.contains(it.model()));
-    for root in shaders.filter_map(|it| c.module.function_containing(c.def(it.function()).offset)) {
-        let mut stack = Vec::new();
-        if is_open.try_insert(root.id, true).is_ok() {
-            stack.push((root, reach.callees(root.id)));
-        }
-        while let Some((caller, callees)) = stack.last_mut() {
-            let Some(callee) = callees.next() else {
-                is_open.insert(caller.id, false);
-                stack.pop();
-                continue;
-            };
-            match is_open.try_insert(callee.id, true).map_err(|known| *known.entry.get()) {
-                Ok(_) => stack.push((callee, reach.callees(callee.id))),
-                Err(true) if c.spend(caller.range().len()) => {
-                    if let Some(word) = call_of(c, *caller, callee.id) {
-                        fail!(
-                            RECURSION, word, "this call of {} is recursive, which a shader may not be", c.label(callee.id);
-                            "use a loop, with a stack of your own if need be"
-                        );
-                    }
-                }
-                Err(_) => {}
+    // Entry points with the same abilities share one walk of the calls.
+    let (mut seen, mut demanding) = (HashMap::new(), HashMap::new());
+    for entry in c.module.entry_points() {
+        let abilities = Abilities::new(entry.model(), |kinds| c.analysis.modes.has_any(entry.function(), kinds));
+        for function in c.analysis.calls().reached(entry.function(), seen.entry(abilities).or_default()) {
+            let insts = demanding.entry(function.id).or_insert_with(|| with_demands(function));
+            if let Some((inst, unmet)) =
+                insts.iter().find_map(|&(inst, it)| Some((inst, abilities.unmet(inst.op(), it)?)))
+            {
+                report.run(|| misfit(c, entry, inst, unmet));
             }
         }
     }
-    Ok(())
+}
+
+fn misfit(c: &Context, entry: EntryPoint, inst: Inst, unmet: Unmet) -> Checked {
+    let cure = match unmet {
+        Unmet::Stage(_) if demands::takes_derivatives(inst.op()) => {
+            "it takes derivatives, as fragment shaders can; elsewhere, sample at an explicit level"
+        }
+        Unmet::Stage(allowed) => &format!("as written, it is for {allowed} entry points"),
+        Unmet::Derivatives => {
+            "it takes derivatives, which here need the mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR"
+        }
+        Unmet::Interlock => "it needs an interlock mode, such as PixelInterlockOrderedEXT",
+    };
+    let name = c.module.operation_name(inst);
+    let error = error!(WRONG_STAGE, inst.offset, "{} cannot execute {name}", entry.title(); "{cure}");
+    Err(error.also(entry.offset, "the entry point that reaches it"))
+}
+
+/// A function may also be named without being called, as debug info names its own.
+fn first_call<'a>(c: &Context<'a>, caller: FunctionSpan, is_sought: impl Fn(Id) -> bool) -> Option<Call<'a>> {
+    c.body(caller).filter_map(Inst::view::<Call>).find(|call| is_sought(call.callee()))
+}
+
+fn entries_are_not_called(c: &Context) -> Checked {
+    let entries: HashSet<Id> = c.module.entry_points().map(EntryPoint::function).collect();
+    let is_entry = |function| entries.contains(&function);
+    let mut naming = c.functions().filter(|caller| c.analysis.calls().callees(caller.id).any(|it| is_entry(it.id)));
+    let Some(call) = naming.find_map(|caller| first_call(c, caller, is_entry)) else { return Ok(()) };
+    fail!(
+        ENTRY_POINT, call.at(Call::CALLEE), "{} is an entry point, so it cannot be called", c.label(call.callee());
+        "move its body into a function that both can call"
+    )
+}
+
+fn no_recursion(c: &Context) -> Checked {
+    let shaders = c.module.entry_points().filter(|entry| !KERNEL.contains(entry.model()));
+    let cycles = c.analysis.calls().cycles(shaders.map(EntryPoint::function));
+    let mut affordable = cycles.into_iter().filter(|(caller, _)| c.spend(caller.range().len()));
+    let Some(call) = affordable.find_map(|(caller, callee)| first_call(c, caller, |it| it == callee)) else {
+        return Ok(());
+    };
+    fail!(
+        RECURSION, call.at(Call::CALLEE), "this call of {} is recursive, which a shader may not be", c.label(call.callee());
+        "use a loop, with a stack of your own if need be"
+    )
 }

@@ -2,11 +2,11 @@
 
 mod blocks;
 mod dominance;
-mod graph;
+
 mod structure;
 
 use crate::{Context, Report};
-use blocks::Blocks;
+use spvld_analysis::Flow;
 use spvld_spv::spirv::Capability;
 
 /// Every instruction of a function stands where it may. No ID is looked up.
@@ -18,19 +18,20 @@ pub fn check_blocks(c: &Context, report: &mut Report) {
 
 pub fn check(c: &Context, report: &mut Report) {
     let is_structured = c.has(Capability::Shader);
-    let mut block_of = c.module.id_map();
+
     for function in c.functions() {
         if report.has_fault_in(function.id) {
             continue;
         }
         report.run(|| {
-            let blocks = Blocks::new(c, function, &mut block_of)?;
-            let branches = blocks.graph(false);
+            let flow = Flow::new(c.module, function);
+            flow.nodes().try_for_each(|block| blocks::has_sound_targets(c, &flow, block))?;
+            let branches = flow.graph(false);
             let dominators = branches.dominators();
-            if is_structured && blocks.all.len() > 1 {
-                structure::check(c, &blocks, &branches)?;
+            if is_structured && flow.blocks.len() > 1 {
+                structure::check(c, &flow, &branches)?;
             }
-            dominance::check(c, &blocks, &branches, &dominators)
+            dominance::check(c, &flow, &branches, &dominators)
         });
     }
 }

@@ -2,13 +2,16 @@
 //!
 //! One pass down the dominator tree gives each block its innermost construct. Each branch is then judged alone.
 
-use super::blocks::Blocks;
-use super::graph::{Dominators, Graph, NONE};
 use crate::Context;
 use crate::declarations::within_limit;
 use crate::report::{Checked, Explain};
 use hashbrown::HashMap;
-use spvld_spv::{Version, spirv::Op};
+use spvld_analysis::Flow;
+use spvld_analysis::graph::{Dominators, Graph, Node};
+use spvld_spv::spirv::Op;
+use spvld_spv::{Id, Version, view};
+
+const NONE: Node = Node::NONE;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -25,17 +28,17 @@ enum Kind {
 struct Construct {
     kind: Kind,
     /// The block with the merge instruction.
-    header: u32,
+    header: Node,
     /// The first block: the header, a case's label or a continue target.
-    entry: u32,
+    entry: Node,
     /// The headers of the innermost loop and, within it, of the innermost switch.
-    in_loop: u32,
-    in_switch: u32,
+    in_loop: Node,
+    in_switch: Node,
     depth: u32,
 }
 
 const FUNCTION: Construct =
-    Construct { kind: Kind::Function, header: NONE, entry: 0, in_loop: NONE, in_switch: NONE, depth: 0 };
+    Construct { kind: Kind::Function, header: NONE, entry: Node::ROOT, in_loop: NONE, in_switch: NONE, depth: 0 };
 
 #[derive(Clone, Copy)]
 struct Place {
@@ -44,27 +47,27 @@ struct Place {
     /// The construct that its branches leave from.
     inner: Construct,
     /// The header whose merge block this is.
-    merges: u32,
+    merges: Node,
     /// The switch that names this as a case.
-    case_of: u32,
+    case_of: Node,
     /// For a case, the one that falls into it.
-    fallen_from: u32,
+    fallen_from: Node,
     /// For a loop header, the block that branches back.
-    back_edge: u32,
+    back_edge: Node,
     is_named: bool,
 }
 
 struct Structure<'s, 'a> {
     c: &'s Context<'a>,
-    blocks: &'s Blocks<'s, 's>,
+    flow: &'s Flow<'s>,
     branches: &'s Graph,
     dominators: Dominators,
     places: Vec<Place>,
     /// From one case to another.
-    falls: HashMap<u32, u32>,
+    falls: HashMap<Node, Node>,
 }
 
-pub fn check(c: &Context, blocks: &Blocks, branches: &Graph) -> Checked {
+pub fn check(c: &Context, flow: &Flow, branches: &Graph) -> Checked {
     let start = Place {
         outer: FUNCTION,
         inner: FUNCTION,
@@ -74,10 +77,10 @@ pub fn check(c: &Context, blocks: &Blocks, branches: &Graph) -> Checked {
         back_edge: NONE,
         is_named: false,
     };
-    let (dominators, places) = (blocks.graph(true).dominators(), vec![start; blocks.all.len()]);
-    let order: Vec<u32> = dominators.walk.postorder.iter().rev().copied().collect();
-    let mut s = Structure { c, blocks, branches, dominators, places, falls: HashMap::new() };
-    (0..blocks.all.len() as u32).try_for_each(|block| s.claim_merge(block))?;
+    let (dominators, places) = (flow.graph(true).dominators(), vec![start; flow.blocks.len()]);
+    let order: Vec<Node> = dominators.walk.postorder.iter().rev().copied().collect();
+    let mut s = Structure { c, flow, branches, dominators, places, falls: HashMap::new() };
+    flow.nodes().try_for_each(|block| s.claim_merge(block))?;
     order.iter().try_for_each(|&block| s.declares_choice(block).and_then(|()| s.place(block)))?;
     for &from in &order {
         branches.from(from).iter().try_for_each(|&to| s.branch(from, to))?;
@@ -86,35 +89,34 @@ pub fn check(c: &Context, blocks: &Blocks, branches: &Graph) -> Checked {
 }
 
 impl Structure<'_, '_> {
-    fn name(&self, block: u32) -> String {
-        self.blocks.name(self.c, block)
+    fn name(&self, block: Node) -> String {
+        super::blocks::name(self.c, self.flow, block)
     }
 
-    fn at(&self, block: u32) -> Place {
-        self.places[block as usize]
+    fn at(&self, block: Node) -> Place {
+        self.places[block]
     }
 
     /// The offset of the block's merge instruction, or else of its terminator.
-    fn end(&self, block: u32) -> usize {
-        let block = self.blocks.all[block as usize];
-        block.header.unwrap_or(block.terminator).offset
+    fn end(&self, block: Node) -> usize {
+        let block = self.flow.blocks[block];
+        block.header.map_or(block.terminator.offset, |header| header.offset)
     }
 
-    fn named_by(&self, header: u32, index: usize, op: Option<Op>) -> u32 {
-        let inst = self.blocks.all.get(header as usize).and_then(|block| block.header);
-        let inst = inst.filter(|inst| op.is_none_or(|op| inst.op() == op));
-        inst.and_then(|inst| self.blocks.defining(inst.word(index))).unwrap_or(NONE)
+    fn named_by(&self, header: Node, label: impl Fn(view::Merge) -> Option<Id>) -> Node {
+        let inst = self.flow.blocks.get(header.index()).and_then(|block| block.header);
+        inst.and_then(label).and_then(|label| self.flow.defining(label)).unwrap_or(NONE)
     }
 
-    fn merge(&self, header: u32) -> u32 {
-        self.named_by(header, 1, None)
+    fn merge(&self, header: Node) -> Node {
+        self.named_by(header, |inst| Some(inst.merge()))
     }
 
-    fn continue_target(&self, header: u32) -> u32 {
-        self.named_by(header, 2, Some(Op::LoopMerge))
+    fn continue_target(&self, header: Node) -> Node {
+        self.named_by(header, |inst| inst.continue_target())
     }
 
-    fn claim_merge(&mut self, header: u32) -> Checked {
+    fn claim_merge(&mut self, header: Node) -> Checked {
         let (merge, at) = (self.merge(header), self.end(header));
         if merge == NONE {
             return Ok(());
@@ -124,7 +126,7 @@ impl Structure<'_, '_> {
             "the merge block {} is also the header or the continue target", self.name(merge);
             "name the block where the construct's paths meet again"
         );
-        let other = std::mem::replace(&mut self.places[merge as usize].merges, header);
+        let other = std::mem::replace(&mut self.places[merge].merges, header);
         if other != NONE {
             let error = error!(
                 STRUCTURED_FLOW, at, "{} is the merge block of two headers", self.name(merge);
@@ -136,12 +138,12 @@ impl Structure<'_, '_> {
     }
 
     /// A branch with two new ways to go has a selection merge. Breaks, continues and back edges are no new ways.
-    fn declares_choice(&mut self, from: u32) -> Checked {
-        let (block, targets) = (self.blocks.all[from as usize], self.branches.from(from));
+    fn declares_choice(&mut self, from: Node) -> Checked {
+        let (block, targets) = (self.flow.blocks[from], self.branches.from(from));
         let is_selection = block.header.is_some_and(|header| header.op() == Op::SelectionMerge);
-        let mut name = |to: u32| to != NONE && !std::mem::replace(&mut self.places[to as usize].is_named, true);
+        let mut name = |to: Node| to != NONE && !std::mem::replace(&mut self.places[to].is_named, true);
         if let Some(header) = block.header {
-            self.c.module.uses(header).filter_map(|(_, id)| self.blocks.defining(id)).for_each(|to| _ = name(to));
+            self.c.module.uses(header.0).filter_map(|(_, id)| self.flow.defining(id)).for_each(|to| _ = name(to));
         }
         let (op, at) = (block.terminator.op(), block.terminator.offset);
         let new_ways = if op == Op::Branch { 0 } else { targets.iter().filter(|&&to| name(to)).count() };
@@ -160,8 +162,8 @@ impl Structure<'_, '_> {
     }
 
     /// Its dominator has been placed.
-    fn place(&mut self, block: u32) -> Checked {
-        let dominator = self.dominators.immediate[block as usize];
+    fn place(&mut self, block: Node) -> Checked {
+        let dominator = self.dominators.immediate[block];
         let around = if dominator == NONE { FUNCTION } else { self.at(dominator).inner };
         let outer = match dominator {
             NONE => FUNCTION,
@@ -171,19 +173,19 @@ impl Structure<'_, '_> {
             _ => around,
         };
         let own = Construct { kind: Kind::Selection, header: block, entry: block, depth: outer.depth + 1, ..outer };
-        let inst = self.blocks.all[block as usize];
+        let inst = self.flow.blocks[block];
         let inner = match inst.header.map(|header| header.op()) {
             None => outer,
             Some(Op::LoopMerge) => Construct { kind: Kind::Loop, in_loop: block, in_switch: NONE, ..own },
             _ if inst.terminator.op() == Op::Switch => Construct { kind: Kind::Switch, in_switch: block, ..own },
             _ => own,
         };
-        self.places[block as usize] = Place { outer, inner, ..self.at(block) };
+        self.places[block] = Place { outer, inner, ..self.at(block) };
         let Some(header) = inst.header else { return Ok(()) };
-        within_limit(header, inner.depth as usize, 1023, "levels of nested control flow")?;
+        within_limit(header.0, inner.depth as usize, 1023, "levels of nested control flow")?;
         let cases = if inner.kind == Kind::Switch { self.branches.from(block) } else { &[] };
         within_limit(inst.terminator, cases.len().saturating_sub(1), 16_383, "cases")?;
-        cases.iter().for_each(|&case| self.places[case as usize].case_of = block);
+        cases.iter().for_each(|&case| self.places[case].case_of = block);
         for &part in [self.merge(block), self.continue_target(block)].iter().chain(cases) {
             ensure!(
                 part == NONE || self.dominators.dominates(block, part), STRUCTURED_FLOW, header.offset,
@@ -195,8 +197,8 @@ impl Structure<'_, '_> {
         Ok(())
     }
 
-    fn branch(&mut self, from: u32, to: u32) -> Checked {
-        let (inside, at) = (self.at(from).inner, self.blocks.all[from as usize].terminator.offset);
+    fn branch(&mut self, from: Node, to: Node) -> Checked {
+        let (inside, at) = (self.at(from).inner, self.flow.blocks[from].terminator.offset);
         if self.dominators.walk.is_ancestor(to, from) {
             return self.back_edge(from, to, at);
         }
@@ -206,7 +208,7 @@ impl Structure<'_, '_> {
             return Ok(());
         }
         if is_case_of_this && inside.kind == Kind::Case {
-            let fallen_from = std::mem::replace(&mut self.places[to as usize].fallen_from, inside.entry);
+            let fallen_from = std::mem::replace(&mut self.places[to].fallen_from, inside.entry);
             ensure!(
                 [NONE, inside.entry].contains(&fallen_from), STRUCTURED_FLOW, at,
                 "both {} and {} fall into the case {}", self.name(fallen_from), self.name(inside.entry), self.name(to);
@@ -245,7 +247,7 @@ impl Structure<'_, '_> {
         Err(error.also(self.end(header), "the construct"))
     }
 
-    fn back_edge(&mut self, from: u32, header: u32, at: usize) -> Checked {
+    fn back_edge(&mut self, from: Node, header: Node, at: usize) -> Checked {
         let (target, inside) = (self.continue_target(header), self.at(from).inner);
         ensure!(
             target != NONE, STRUCTURED_FLOW, at,
@@ -258,7 +260,7 @@ impl Structure<'_, '_> {
             "{} branches back to {} from outside that loop's continue construct", self.name(from), self.name(header);
             "branch to the continue target, {}", self.name(target)
         );
-        let other = std::mem::replace(&mut self.places[header as usize].back_edge, from);
+        let other = std::mem::replace(&mut self.places[header].back_edge, from);
         ensure!(
             other == NONE || other == from, STRUCTURED_FLOW, at,
             "both {} and {} branch back to {}", self.name(other), self.name(from), self.name(header);
@@ -268,7 +270,7 @@ impl Structure<'_, '_> {
     }
 
     /// What can be told only once every branch is known.
-    fn closes(&mut self, block: u32) -> Checked {
+    fn closes(&mut self, block: Node) -> Checked {
         let (place, at, targets) = (self.at(block), self.end(block), self.branches.from(block));
         ensure!(
             self.continue_target(block) == NONE || place.back_edge != NONE, STRUCTURED_FLOW, at,
@@ -279,7 +281,7 @@ impl Structure<'_, '_> {
         let start = self.continue_target(header);
         if start != NONE && start != header && self.dominators.dominates(start, block) {
             let is_last = self.at(header).back_edge == block;
-            let leaves = |&to: &u32| to == header || to == self.merge(header);
+            let leaves = |&to: &Node| to == header || to == self.merge(header);
             let fits =
                 if is_last { targets.iter().all(leaves) } else { !targets.is_empty() && !targets.iter().any(leaves) };
             ensure!(
@@ -292,16 +294,16 @@ impl Structure<'_, '_> {
     }
 
     /// A case falls only into the next one that its switch lists; the default passes a fall on.
-    fn fall_order(&self, switch: u32) -> Checked {
+    fn fall_order(&self, switch: Node) -> Checked {
         let Some((&default, cases)) = self.branches.from(switch).split_first() else { return Ok(()) };
         let is_default_apart = !cases.contains(&default);
-        let mut runs = cases.chunk_by(u32::eq).map(|run| run[0]).peekable();
+        let mut runs = cases.chunk_by(Node::eq).map(|run| run[0]).peekable();
         while let Some(case) = runs.next() {
             let into = self.falls.get(&case);
             let into = if into == Some(&default) && is_default_apart { self.falls.get(&default) } else { into };
             if let Some(&into) = into.filter(|&into| Some(into) != runs.peek()) {
                 fail!(
-                    STRUCTURED_FLOW, self.blocks.all[switch as usize].terminator.offset,
+                    STRUCTURED_FLOW, self.flow.blocks[switch ].terminator.offset,
                     "the case {} falls into {}, which the OpSwitch does not list next", self.name(case),
                     self.name(into);
                     "reorder the switch's targets"

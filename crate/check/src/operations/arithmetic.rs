@@ -4,20 +4,21 @@ use super::signature::{self, BOOL, BOOLS};
 use super::{Operation, pointers};
 use crate::Context;
 use crate::report::Checked;
-use crate::type_table::Ty;
-use spvld_spv::Version;
+use spvld_analysis::Type;
 use spvld_spv::spirv::{Capability, Op};
+use spvld_spv::view::{Binary, MatrixType};
+use spvld_spv::{Inst, Version};
 
 /// The inner dimensions agree, and the outer ones are the result's.
 pub fn matrices(c: &Context, it: Operation) -> Checked {
-    let (inst, result, left) = (it.inst, c.type_at(it.inst, 1)?, c.value_at(it.inst, 3)?);
-    let right = if it.op == Op::Transpose { left } else { c.value_at(inst, 4)? };
+    let (inst, result, left) = (it.inst, c.result_type(it.inst)?, c.value_at(it.inst, Binary::LEFT)?);
+    let right = if it.op == Op::Transpose { left } else { c.value_at(inst, Binary::RIGHT)? };
     // Rows and columns. A vector is one column.
-    let size = |ty: &Ty| match ty.op {
-        Op::TypeMatrix => (c.types.element(ty).map_or(0, |column| column.lanes), ty.inst.word(3)),
+    let size = |ty: &Type| match ty.op {
+        Op::TypeMatrix => (c.types.element(ty).map_or(0, |column| column.lanes), MatrixType(ty.inst).count()),
         _ => (ty.lanes, 1),
     };
-    let turned = |ty: &Ty| (size(ty).1, size(ty).0);
+    let turned = |ty: &Type| (size(ty).1, size(ty).0);
     let (a, b, product) = match it.op {
         Op::VectorTimesMatrix => (turned(left), size(right), turned(result)),
         Op::OuterProduct => (size(left), turned(right), size(result)),
@@ -25,16 +26,16 @@ pub fn matrices(c: &Context, it: Operation) -> Checked {
         _ => (size(left), size(right), size(result)),
     };
     ensure!(
-        a.1 == b.0 && left.scalar == right.scalar, OPERAND_TYPE, inst.offset + 4,
+        a.1 == b.0 && left.scalar == right.scalar, OPERAND_TYPE, inst.at(Binary::RIGHT),
         "{} cannot multiply {} by {}", it.name(c), c.type_name(left), c.type_name(right);
         "the left needs as many columns as the right has rows, of the same float type"
     );
     ensure!(
         product == (a.0, b.1) && result.scalar == left.scalar,
         RESULT_TYPE,
-        inst.offset + 1,
+        inst.at(Inst::TYPE),
         "{} is declared {}, but this {} gives {} rows and {} columns of {}",
-        c.label(inst.word(2)),
+        c.label(inst.id()),
         c.type_name(result),
         it.name(c),
         a.0,
@@ -45,12 +46,12 @@ pub fn matrices(c: &Context, it: Operation) -> Checked {
 }
 
 pub fn two_results(c: &Context, it: Operation) -> Checked {
-    let (result, operand) = (c.type_at(it.inst, 1)?, c.value_at(it.inst, 3)?);
-    let members = result.inst.tail(2);
+    let (result, operand) = (c.result_type(it.inst)?, c.value_at(it.inst, Binary::LEFT)?);
+    let members = result.members();
     ensure!(
         members.len() == 2 && members.iter().all(|&member| c.types.get(member) == Some(operand)),
         RESULT_TYPE,
-        it.inst.offset + 1,
+        it.inst.at(Inst::TYPE),
         "{} gives a struct of two {}, not {}",
         it.name(c),
         c.type_name(operand),
@@ -60,11 +61,11 @@ pub fn two_results(c: &Context, it: Operation) -> Checked {
 }
 
 pub fn bitcast(c: &Context, it: Operation) -> Checked {
-    let (inst, to, from) = (it.inst, c.type_at(it.inst, 1)?, c.value_at(it.inst, it.first)?);
-    let bits = |ty: &Ty| u64::from(ty.lanes) * u64::from(ty.width());
+    let (inst, to, from) = (it.inst, c.result_type(it.inst)?, c.value_at(it.inst, it.first)?);
+    let bits = |ty: &Type| u64::from(ty.lanes) * u64::from(ty.width());
     let takes_vectors = c.version >= Version::V1_5 || c.allows(Capability::PhysicalStorageBufferAddresses);
     let is_address =
-        |ty: &Ty| ty.is_pointer() || ty.is_int_scalar() || takes_vectors && ty.is_int() && ty.width() == 32;
+        |ty: &Type| ty.is_pointer() || ty.is_int_scalar() || takes_vectors && ty.is_int() && ty.width() == 32;
     let (fits, rule) = if to.is_pointer() || from.is_pointer() {
         (is_address(to) && is_address(from), "a pointer converts only to a pointer or an integer")
     } else {
@@ -83,7 +84,7 @@ pub fn bitcast(c: &Context, it: Operation) -> Checked {
 }
 
 pub fn select(c: &Context, it: Operation) -> Checked {
-    let (inst, result, word) = (it.inst, c.type_at(it.inst, 1)?, it.inst.offset + 1);
+    let (inst, result, word) = (it.inst, c.result_type(it.inst)?, it.inst.at(Inst::TYPE));
     let takes_composites = c.version >= Version::V1_4;
     match result.op {
         _ if result.lanes > 0 => {}
@@ -97,7 +98,7 @@ pub fn select(c: &Context, it: Operation) -> Checked {
                 "select part by part, or branch"
             );
         }
-        _ => return Err(c.wrong_kind(inst, 1, "a type of plain data")),
+        _ => return Err(c.wrong_kind(inst, Inst::TYPE, "a type of plain data")),
     }
     let is_whole = result.op != Op::TypeVector || takes_composites && c.value_at(inst, it.first)?.lanes == 1;
     signature::check_word(c, it, it.first, if is_whole { BOOL } else { BOOLS.lanes_as(0) })

@@ -3,8 +3,9 @@
 use super::Operation;
 use crate::Context;
 use crate::report::Checked;
-use crate::wording::storage_name;
-use spvld_spv::spirv::{Capability::*, Op, StorageClass as S};
+use spvld_spv::spirv::Capability::*;
+use spvld_spv::spirv::{Op, StorageClass as S};
+use spvld_spv::view::PointerType;
 
 pub fn check(c: &Context, it: Operation) -> Checked {
     let (inst, pointer) = (it.inst, c.value_at(it.inst, it.first)?);
@@ -16,7 +17,7 @@ pub fn check(c: &Context, it: Operation) -> Checked {
     };
     ensure!(
         fits, STORAGE_CLASS, inst.offset + it.first,
-        "{} cannot work on {} memory", it.name(c), storage_name(pointer.inst.word(2));
+        "{} cannot work on {} memory", it.name(c), PointerType(pointer.inst).storage();
         "atomics are for memory that invocations share: a storage buffer, an image or Workgroup"
     );
     let Some(ty) = c.types.pointee(pointer) else { return Ok(()) };

@@ -3,36 +3,30 @@
 use super::{pointers, result_is, same_type};
 use crate::Context;
 use crate::report::{Checked, Explain};
-use crate::type_table::Ty;
-use crate::wording::storage_name;
-use spvld_spv::spirv::{AddressingModel, Capability, LinkageType, Op, StorageClass::*};
-use spvld_spv::{FunctionSpan, Inst};
+use spvld_analysis::Type;
+use spvld_spv::spirv::StorageClass::*;
+use spvld_spv::spirv::{AddressingModel, Capability, Op};
+use spvld_spv::view::{Call, FunctionType, PointerType};
+use spvld_spv::{FunctionSpan, Inst, view};
 
 pub fn function(c: &Context, span: FunctionSpan) -> Checked {
-    let inst = c.module.inst_at(span.start as usize);
-    let signature = c.def_at(inst, 4, Op::TypeFunction, "a function type")?;
-    let result = c.type_at(signature, 2)?;
+    let inst = c.module.inst_at(span.start.index());
+    let signature = FunctionType(c.def_at(inst, view::Function::SIGNATURE, Op::TypeFunction, "a function type")?);
+    let result = c.type_at(signature.0, FunctionType::RETURNS)?;
     result_is(c, inst, result, "its function type returns")?;
     pointers::may_vary(c, inst, result)?;
-    let (mut count, wanted) = (0, signature.tail(3).len());
-    let mut head = c.body(span).take_while(|inst| inst.op() != Op::Label);
-    for parameter in head.clone().filter(|inst| inst.op() == Op::FunctionParameter) {
-        if let Some(wanted) = c.types.get(parameter.word(1)).and(c.types.get(signature.word(3 + count))) {
+    for (parameter, &wanted) in c.module.parameters(span).zip(signature.parameters()) {
+        if let Some(wanted) = c.types.get(parameter.type_id()).and(c.types.get(wanted)) {
             result_is(c, parameter, wanted, "the function's type has")?;
         }
-        count += 1;
     }
+    let (count, wanted) = (c.module.parameters(span).count(), signature.parameters().len());
     if count != wanted {
-        let error = error!(
-            VALUE_COUNT,
-            inst.offset + 4,
-            "{} has {count} OpFunctionParameter, but its type has {wanted}",
-            c.label(span.id)
-        );
+        let (word, name) = (inst.at(view::Function::SIGNATURE), c.label(span.id));
+        let error = error!(VALUE_COUNT, word, "{name} has {count} OpFunctionParameter, but its type has {wanted}");
         return Err(error.also(signature.offset, "the function's type"));
     }
-    let has_body = !head.any(|inst| inst.op() == Op::FunctionEnd);
-    let is_import = c.module.linkage(span.id).is_some_and(|(_, kind)| kind == LinkageType::Import as u32);
+    let (has_body, is_import) = (c.body(span).any(|inst| inst.op() == Op::Label), c.module.is_import(span.id));
     ensure!(
         has_body || is_import, LINKAGE, inst.offset, "{} has no body, and is not imported", c.label(span.id);
         "give it a block, or decorate it `LinkageAttributes \"name\" Import`"
@@ -45,26 +39,31 @@ pub fn function(c: &Context, span: FunctionSpan) -> Checked {
 }
 
 /// The type of `function`, and what it returns. The function's own rule reports one that is amiss.
-fn signature_of<'c>(c: &'c Context, function: Inst) -> Option<(&'c Ty<'c>, &'c Ty<'c>)> {
-    let signature = c.types.get(function.word(4)).filter(|ty| ty.op == Op::TypeFunction)?;
-    let result = c.types.get(function.word(1)).filter(|&ty| c.types.get(signature.inst.word(2)) == Some(ty))?;
+fn signature_of<'c>(c: &'c Context, function: Inst) -> Option<(&'c Type<'c>, &'c Type<'c>)> {
+    let signature = c.types.get(view::Function(function).signature()).filter(|ty| ty.op == Op::TypeFunction)?;
+    let result = c
+        .types
+        .get(function.type_id())
+        .filter(|&ty| c.types.get(FunctionType(signature.inst).returns()) == Some(ty))?;
     Some((signature, result))
 }
 
 pub fn call(c: &Context, inst: Inst) -> Checked {
-    let callee = c.def_at(inst, 3, Op::Function, "a function")?;
+    let callee = c.def_at(inst, Call::CALLEE, Op::Function, "a function")?;
     let Some((signature, result)) = signature_of(c, callee) else { return Ok(()) };
     result_is(c, inst, result, "the function returns")?;
-    let (given, parameters) = (inst.tail(4).len(), signature.inst.tail(3));
+    let (given, parameters) = (Call(inst).arguments().len(), FunctionType(signature.inst).parameters());
     if given != parameters.len() {
         let error = error!(
-            VALUE_COUNT, inst.offset + 3,
-            "{} takes {} argument(s), but the call passes {given}", c.label(inst.word(3)), parameters.len();
+            VALUE_COUNT, inst.at(Call::CALLEE),
+            "{} takes {} argument(s), but the call passes {given}", c.label(callee.id()), parameters.len();
             "its type is {}", c.type_name(signature)
         );
         return Err(error.also(callee.offset, "the function"));
     }
-    for (index, parameter) in (4..).zip(parameters).filter_map(|(index, &ty)| Some((index, c.types.get(ty)?))) {
+    for (index, parameter) in
+        (Call::ARGUMENTS..).zip(parameters).filter_map(|(index, &ty)| Some((index, c.types.get(ty)?)))
+    {
         same_type(c, inst, index, parameter, "the parameter is")
             .map_err(|it| it.also(callee.offset, "the function"))?;
         if parameter.is_pointer() && c.addressing() == Some(AddressingModel::Logical) {
@@ -74,7 +73,7 @@ pub fn call(c: &Context, inst: Inst) -> Checked {
     Ok(())
 }
 
-fn pointer_argument(c: &Context, inst: Inst, index: usize, ty: &Ty) -> Checked {
+fn pointer_argument(c: &Context, inst: Inst, index: usize, ty: &Type) -> Checked {
     let (argument, word) = (c.def(inst.word(index)), inst.offset + index);
     let may_be_a_part = match ty.storage() {
         Some(UniformConstant) => true,
@@ -82,7 +81,7 @@ fn pointer_argument(c: &Context, inst: Inst, index: usize, ty: &Ty) -> Checked {
         Some(Workgroup) => c.allows(Capability::VariablePointers),
         Some(StorageBuffer) => return pointers::may_vary(c, inst, ty),
         _ => fail!(
-            LOGICAL_POINTER, word, "a pointer into {} cannot be passed to a function", storage_name(ty.inst.word(2));
+            LOGICAL_POINTER, word, "a pointer into {} cannot be passed to a function", PointerType(ty.inst).storage();
             "pass the value, or a Function variable that holds a copy"
         ),
     };
@@ -99,8 +98,8 @@ pub fn returns(c: &Context, inst: Inst, function: Inst) -> Checked {
     let (gives_value, is_void) = (inst.op() == Op::ReturnValue, result.op == Op::TypeVoid);
     ensure!(
         gives_value != is_void, VALUE_COUNT, inst.offset,
-        "{} returns {}, so {} cannot end it", c.label(function.word(2)), c.type_name(result), inst.name();
+        "{} returns {}, so {} cannot end it", c.label(function.id()), c.type_name(result), inst.name();
         "use {}", if is_void { "OpReturn" } else { "OpReturnValue" }
     );
-    if gives_value { same_type(c, inst, 1, result, "the function returns") } else { Ok(()) }
+    if gives_value { same_type(c, inst, view::ReturnValue::VALUE, result, "the function returns") } else { Ok(()) }
 }

@@ -4,6 +4,7 @@ use super::signature::{self, INT, POINTER, RESULT, VALUE};
 use super::{Operation, composites, same_type};
 use crate::Context;
 use crate::report::Checked;
+use spvld_spv::Inst;
 use spvld_spv::spirv::Op::*;
 
 /// `it` involves such a matrix, a tensor or a long vector. What is not listed here is not checked.
@@ -19,7 +20,7 @@ pub fn check(c: &Context, it: Operation) -> Checked {
         IAdd | ISub | IMul | SDiv | UDiv | SNegate => Some(false),
         MatrixTimesScalar => None,
         ConvertFToU | ConvertFToS | ConvertSToF | ConvertUToF | UConvert | SConvert | FConvert | Bitcast => {
-            let (to, from) = (c.type_at(inst, 1)?, c.value_at(inst, it.first)?);
+            let (to, from) = (c.result_type(inst)?, c.value_at(inst, it.first)?);
             let is_matrix = |op| matches!(op, TypeCooperativeMatrixKHR | TypeCooperativeMatrixNV);
             ensure!(
                 is_matrix(to.op) == is_matrix(from.op),
@@ -31,9 +32,9 @@ pub fn check(c: &Context, it: Operation) -> Checked {
         }
         _ => return Ok(()),
     };
-    let result = c.type_at(inst, 1)?;
+    let result = c.result_type(inst)?;
     let component = c.types.element(result).filter(|ty| is_float.is_none_or(|is_float| is_float == ty.is_float()));
-    let component = component.ok_or_else(|| c.wrong_kind(inst, 1, "a type of its own kind of number"))?;
+    let component = component.ok_or_else(|| c.wrong_kind(inst, Inst::TYPE, "a type of its own kind of number"))?;
     if it.op == MatrixTimesScalar {
         return same_type(c, inst, it.first + 1, component, "the matrix holds");
     }

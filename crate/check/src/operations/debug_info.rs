@@ -5,14 +5,15 @@ use super::signature::{self, handle};
 use crate::Context;
 use crate::report::Checked;
 use spvld_spv::grammar::ExtendedSet;
-use spvld_spv::{Id, spirv::Op};
+use spvld_spv::spirv::Op;
+use spvld_spv::{Id, Inst};
 
 pub fn check(c: &Context, it: Operation, set: &ExtendedSet) -> Checked {
     let inst = it.inst;
-    signature::check_word(c, it, 1, handle(Op::TypeVoid))?;
+    signature::check_word(c, it, Inst::TYPE, handle(Op::TypeVoid))?;
     // The oldest set gives the same names to operands of other kinds.
-    let Some(entry) = set.get(inst.word(4)).filter(|_| set.name != "DebugInfo") else { return Ok(()) };
-    for (operand, index) in entry.operands.iter().zip(5..inst.words.len()) {
+    let Some(entry) = c.module.extended_inst(inst).filter(|_| set.name != "DebugInfo") else { return Ok(()) };
+    for (operand, index) in entry.operands.iter().zip(it.first..inst.words.len()) {
         if c.module.is_id(inst.offset + index)
             && let (false, wanted) = admits(c, entry.name, operand.name, inst.word(index))
         {

@@ -4,8 +4,10 @@ use super::signature::{self, *};
 use super::{Operation, debug_info};
 use crate::Context;
 use crate::report::Checked;
-use spvld_spv::Inst;
-use spvld_spv::spirv::{GlslStd450Op as Glsl, GlslStd450Op::*, Op, StorageClass};
+use spvld_spv::spirv::GlslStd450Op::*;
+use spvld_spv::spirv::{GlslStd450Op as Glsl, Op, StorageClass};
+use spvld_spv::view::MatrixType;
+use spvld_spv::{Inst, view};
 
 const SHORT_FLOATS: Want = FLOATS.bits(16 | 32);
 
@@ -66,17 +68,17 @@ signatures! {
 const FIRST_OPENCL_INTEGER_FUNCTION: u32 = 141;
 
 pub fn check(c: &Context, inst: Inst) -> Checked {
-    let it = Operation { inst, op: Op::ExtInst, first: 5 };
+    let it = Operation { inst, op: Op::ExtInst, first: view::Extended::ARGUMENTS };
     let Some(set) = c.module.set_of(inst) else { return Ok(()) };
     match set.name {
-        "GLSL.std.450" => Glsl::from_u32(inst.word(4)).map_or(Ok(()), |op| glsl_instruction(c, it, op)),
+        "GLSL.std.450" => c.module.glsl_op(inst).map_or(Ok(()), |op| glsl_instruction(c, it, op)),
         "OpenCL.std" => {
-            let numbers = if inst.word(4) < FIRST_OPENCL_INTEGER_FUNCTION { FLOATS } else { INTS };
+            let numbers = if view::Extended(inst).number() < FIRST_OPENCL_INTEGER_FUNCTION { FLOATS } else { INTS };
             signature::check(c, it, opencl(c.module.operation_name(inst)).unwrap_or(&[numbers, RESULT, RESULT, RESULT]))
         }
-        "NonSemantic.DebugPrintf" if inst.words.len() > 5 => {
-            signature::check_word(c, it, 1, handle(Op::TypeVoid))?;
-            c.def_at(inst, 5, Op::String, "an OpString").map(drop)
+        "NonSemantic.DebugPrintf" if inst.words.len() > it.first => {
+            signature::check_word(c, it, Inst::TYPE, handle(Op::TypeVoid))?;
+            c.def_at(inst, it.first, Op::String, "an OpString").map(drop)
         }
         _ if set.is_debug_info() => debug_info::check(c, it, set),
         _ => Ok(()),
@@ -84,31 +86,31 @@ pub fn check(c: &Context, inst: Inst) -> Checked {
 }
 
 fn glsl_instruction(c: &Context, it: Operation, op: Glsl) -> Checked {
-    let (inst, word) = (it.inst, it.inst.offset + 5);
-    let wants = glsl(op).ok_or_else(|| error!(OPERAND_TYPE, word - 1, "{} is reserved", it.name(c); "use OpSelect"))?;
+    let (inst, word) = (it.inst, it.inst.at(it.first));
+    let wants = glsl(op).ok_or_else(
+        || error!(OPERAND_TYPE, inst.at(view::Extended::NUMBER), "{} is reserved", it.name(c); "use OpSelect"),
+    )?;
     signature::check(c, it, wants)?;
-    let value = c.value_at(inst, 5)?;
+    let value = c.value_at(inst, it.first)?;
     match op {
         Determinant | MatrixInverse => {
             ensure!(
-                c.types.element(value).is_some_and(|column| column.lanes == value.inst.word(3)),
+                c.types.element(value).is_some_and(|column| column.lanes == MatrixType(value.inst).count()),
                 OPERAND_TYPE,
                 word,
                 "{} needs a square matrix, but {} is {}",
                 it.name(c),
-                c.label(inst.word(5)),
+                c.label(inst.word(it.first)),
                 c.type_name(value)
             );
         }
         ModfStruct | FrexpStruct => {
-            let (result, second) = (c.type_at(inst, 1)?, if op == ModfStruct { same(1) } else { INTS.lanes_as(1) });
-            let fits = |at, want: Want| {
-                c.types.get(result.inst.word(at)).is_some_and(|ty| want.admits(c, ty, |_| Some(value)))
-            };
+            let (result, second) = (c.result_type(inst)?, if op == ModfStruct { same(1) } else { INTS.lanes_as(1) });
+            let fits = |member, want: Want| c.types.get(member).is_some_and(|ty| want.admits(c, ty, |_| Some(value)));
             ensure!(
-                result.inst.words.len() == 4 && fits(2, same(1)) && fits(3, second),
+                matches!(*result.members(), [whole, part] if fits(whole, same(1)) && fits(part, second)),
                 RESULT_TYPE,
-                inst.offset + 1,
+                inst.at(Inst::TYPE),
                 "{} gives a struct of {} and {}",
                 it.name(c),
                 c.type_name(value),
@@ -122,7 +124,7 @@ fn glsl_instruction(c: &Context, it: Operation, op: Glsl) -> Checked {
                 word,
                 "{} interpolates an Input, and {} is none",
                 it.name(c),
-                c.label(inst.word(5))
+                c.label(inst.word(it.first))
             );
         }
         _ => {}

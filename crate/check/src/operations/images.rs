@@ -4,35 +4,36 @@ use super::signature::{self, FLOATS, INTS, NUMBERS};
 use super::{Operation, image_operands, result_is, same_type};
 use crate::Context;
 use crate::report::Checked;
-use crate::type_table::Ty;
+use spvld_analysis::Type;
 use spvld_spv::Inst;
-use spvld_spv::spirv::{Capability, Dim, Dim::*, ImageFormat, Op, StorageClass};
+use spvld_spv::spirv::Dim::*;
+use spvld_spv::spirv::{Capability, Dim, ImageFormat, Op, StorageClass};
+use spvld_spv::view::{ImageType, ImageUse, ImageWrite, TexelPointer};
 
-/// An `OpTypeImage`, by its operands.
+/// An image type, with what its shape means for coordinates.
 #[derive(Clone, Copy)]
-pub struct Image<'a>(&'a Ty<'a>);
+pub struct Image<'a>(&'a Type<'a>);
 
 impl<'a> Image<'a> {
     /// The image in an image or a sampled image.
-    fn within(c: &'a Context, ty: &'a Ty<'a>) -> Self {
-        Self(c.types.get(ty.inst.word(2)).filter(|_| ty.op == Op::TypeSampledImage).unwrap_or(ty))
+    fn within(c: &'a Context, ty: &'a Type<'a>) -> Self {
+        Self(c.module.image_type(ty.id).and_then(|image| c.types.get(image.id())).unwrap_or(ty))
+    }
+
+    fn declared(self) -> ImageType<'a> {
+        ImageType(self.0.inst)
     }
 
     pub fn dim(self) -> Dim {
-        Dim::from_u32(self.0.inst.word(3)).unwrap_or(Dim2D)
+        self.declared().dim().known().unwrap_or(Dim2D)
     }
 
     fn layers(self) -> u32 {
-        self.0.inst.word(5).min(1)
+        self.declared().arrayed().min(1)
     }
 
     pub fn is_multisampled(self) -> bool {
-        self.0.inst.word(6) == 1
-    }
-
-    /// 1 for a texture, 2 for a storage image, 0 when only the run time knows.
-    fn sampled(self) -> u32 {
-        self.0.inst.word(7)
+        self.declared().multisampled() == 1
     }
 
     pub fn has_levels(self) -> bool {
@@ -53,8 +54,8 @@ impl<'a> Image<'a> {
         if self.dim() == DimCube { 3 } else { self.axes() + self.layers() }
     }
 
-    fn texel(self, c: &'a Context) -> Option<&'a Ty<'a>> {
-        c.types.get(self.0.inst.word(2)).filter(|ty| ty.op != Op::TypeVoid)
+    fn texel(self, c: &'a Context) -> Option<&'a Type<'a>> {
+        c.types.get(self.declared().texel()).filter(|ty| ty.op != Op::TypeVoid)
     }
 }
 
@@ -106,10 +107,10 @@ pub fn check(c: &Context, it: Operation) -> Checked {
 
 /// The image operand of an `OpSampledImage` is the one that its type names, but for whether it holds depths.
 fn same_image(c: &Context, inst: Inst) -> Checked {
-    let (wanted, found) = (Image::within(c, c.type_at(inst, 1)?), Image(c.value_at(inst, 3)?));
-    let agree = |index| wanted.0.inst.word(index) == found.0.inst.word(index);
-    let is_alike = wanted.texel(c) == found.texel(c) && [3, 5, 6, 7, 8].into_iter().all(agree);
-    if is_alike { Ok(()) } else { same_type(c, inst, 3, wanted.0, "the result's image is") }
+    let (wanted, found) = (Image::within(c, c.result_type(inst)?), Image(c.value_at(inst, ImageUse::IMAGE)?));
+    let shape = |it: ImageType| (it.dim(), it.arrayed(), it.multisampled(), it.sampled(), it.format());
+    let is_alike = wanted.texel(c) == found.texel(c) && shape(wanted.declared()) == shape(found.declared());
+    if is_alike { Ok(()) } else { same_type(c, inst, ImageUse::IMAGE, wanted.0, "the result's image is") }
 }
 
 fn unsuited(c: &Context, it: Operation, image: Image, rule: &str) -> Checked {
@@ -124,8 +125,11 @@ fn suits_image(c: &Context, it: Operation, image: Image, access: Access, is_dref
     let (dim, is_storage, is_fetch) =
         (image.dim(), matches!(access, Access::Read | Access::Write), access == Access::Fetch);
     let rules = [
-        (is_storage && image.sampled() == 1, "reads and writes are for storage images; a texture is fetched"),
-        (is_fetch && image.sampled() != 1, "fetches are for textures; a storage image is read"),
+        (
+            is_storage && image.declared().sampled() == 1,
+            "reads and writes are for storage images; a texture is fetched",
+        ),
+        (is_fetch && image.declared().sampled() != 1, "fetches are for textures; a storage image is read"),
         (is_fetch && dim == DimCube, "a cube is sampled, not fetched"),
         (!is_storage && !is_fetch && image.is_multisampled(), "a multisampled image is fetched, not sampled"),
         (access == Access::Gather && !matches!(dim, Dim2D | DimCube | DimRect), "gathers are for 2D and cube images"),
@@ -136,7 +140,7 @@ fn suits_image(c: &Context, it: Operation, image: Image, access: Access, is_dref
     if let Some((_, rule)) = rules.iter().find(|(is_broken, _)| *is_broken) {
         return unsuited(c, it, image, rule);
     }
-    let has_format = image.0.inst.word(8) != ImageFormat::Unknown as u32;
+    let has_format = image.declared().format() != ImageFormat::Unknown;
     if c.is_vulkan && is_storage && !has_format && dim != DimSubpassData {
         let is_read = access == Access::Read;
         let capability = if is_read {
@@ -147,7 +151,7 @@ fn suits_image(c: &Context, it: Operation, image: Image, access: Access, is_dref
         c.need(&[capability], it.inst.offset, format_args!("{} on an image with no format", it.name(c)))?;
     }
     let capability = match dim {
-        _ if !is_storage || image.sampled() != 2 => return Ok(()),
+        _ if !is_storage || image.declared().sampled() != 2 => return Ok(()),
         Dim1D => Capability::Image1D,
         DimRect => Capability::ImageRect,
         DimBuffer => Capability::ImageBuffer,
@@ -160,12 +164,17 @@ fn suits_image(c: &Context, it: Operation, image: Image, access: Access, is_dref
 
 fn texel_type(c: &Context, it: Operation, image: Image, access: Access, is_dref: bool) -> Checked {
     let (inst, name) = (it.inst, it.inst.name());
-    let (index, mut texel) = if access == Access::Write { (3, c.value_at(inst, 3)?) } else { (1, c.type_at(inst, 1)?) };
+    let (index, mut texel) = if access == Access::Write {
+        (ImageWrite::TEXEL, c.value_at(inst, ImageWrite::TEXEL)?)
+    } else {
+        (Inst::TYPE, c.result_type(inst)?)
+    };
     if name.starts_with("OpImageSparse") {
-        let is_pair = texel.op == Op::TypeStruct && texel.inst.words.len() == 4;
-        let member = |index| c.types.get(texel.inst.word(index)).filter(|_| is_pair);
-        let paired = member(3).filter(|_| member(2).is_some_and(Ty::is_int_scalar));
-        texel = paired.ok_or_else(|| c.wrong_kind(inst, 1, "a struct of a residency code and a texel"))?;
+        let paired = match *texel.members() {
+            [code, texel] if c.module.op_of(code) == Op::TypeInt => c.types.get(texel),
+            _ => None,
+        };
+        texel = paired.ok_or_else(|| c.wrong_kind(inst, Inst::TYPE, "a struct of a residency code and a texel"))?;
     }
     let want = match access {
         Access::Write => NUMBERS,
@@ -209,7 +218,7 @@ fn coordinate(c: &Context, it: Operation, image: Image, axes: u32) -> Checked {
 }
 
 fn query(c: &Context, it: Operation, image: Image) -> Checked {
-    let is_texture = image.sampled() == 1;
+    let is_texture = image.declared().sampled() == 1;
     let (fits, rule) = match it.op {
         Op::ImageQuerySizeLod | Op::ImageQueryLevels | Op::ImageQueryLod => {
             let has_levels = image.has_levels() || it.op != Op::ImageQuerySizeLod && image.dim() == Dim2D;
@@ -224,7 +233,7 @@ fn query(c: &Context, it: Operation, image: Image) -> Checked {
     let sizes = image.layers() + if image.dim() == DimCube { 2 } else { image.axes() };
     match it.op {
         _ if !fits => unsuited(c, it, image, rule),
-        Op::ImageQuerySizeLod | Op::ImageQuerySize => signature::check_word(c, it, 1, INTS.lanes(sizes as u8)),
+        Op::ImageQuerySizeLod | Op::ImageQuerySize => signature::check_word(c, it, Inst::TYPE, INTS.lanes(sizes as u8)),
         Op::ImageQueryLod => coordinate(c, it, image, image.axes()),
         _ => Ok(()),
     }
@@ -232,35 +241,33 @@ fn query(c: &Context, it: Operation, image: Image) -> Checked {
 
 pub fn texel_pointer(c: &Context, it: Operation) -> Checked {
     use ImageFormat::*;
-    let (inst, result) = (it.inst, c.type_at(it.inst, 1)?);
+    let (inst, result) = (it.inst, c.result_type(it.inst)?);
     ensure!(
         result.storage() == Some(StorageClass::Image),
         STORAGE_CLASS,
-        inst.offset + 1,
+        inst.at(Inst::TYPE),
         "a texel pointer's storage class is Image"
     );
-    let Some(image) = c.types.pointee(c.value_at(inst, 3)?).map(Image) else { return Ok(()) };
+    let Some(image) = c.types.pointee(c.value_at(inst, ImageUse::IMAGE)?).map(Image) else { return Ok(()) };
     if let Some((found, wanted)) = c.types.pointee(result).filter(|ty| ty.op != Op::TypeVector).zip(image.texel(c)) {
         ensure!(
             found == wanted,
             RESULT_TYPE,
-            inst.offset + 1,
+            inst.at(Inst::TYPE),
             "the image holds {}, but {} is declared to point at {}",
             c.type_name(wanted),
-            c.label(inst.word(2)),
+            c.label(inst.id()),
             c.type_name(found)
         );
-        if c.is_vulkan
-            && !matches!(ImageFormat::from_u32(image.0.inst.word(8)), Some(R32f | R32i | R32ui | R64i | R64ui))
-        {
+        if c.is_vulkan && !image.declared().format().is_any(&[R32f, R32i, R32ui, R64i, R64ui]) {
             return unsuited(c, it, image, "in Vulkan, atomics need the format R32i, R32ui, R32f, R64i or R64ui");
         }
     }
-    signature::check_word(c, it, 4, INTS.lanes(image.texel_axes() as u8))?;
+    signature::check_word(c, it, ImageUse::COORDINATE, INTS.lanes(image.texel_axes() as u8))?;
     ensure!(
-        image.is_multisampled() || c.fixed_integer(inst.word(5)) == Some(0),
+        image.is_multisampled() || c.fixed_integer(TexelPointer(inst).sample()) == Some(0),
         IMAGE,
-        inst.offset + 5,
+        inst.at(TexelPointer::SAMPLE),
         "the image has one sample, so the Sample is the constant 0"
     );
     Ok(())

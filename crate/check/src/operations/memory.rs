@@ -5,64 +5,65 @@ use super::{Operation, composites, pointers, result_is, same_type, scopes};
 use crate::Context;
 use crate::declarations::within_limit;
 use crate::report::Checked;
-use crate::type_table::{Ty, holds};
-use crate::wording::storage_name;
-use spvld_spv::Inst;
-use spvld_spv::spirv::{AddressingModel, Capability, Decoration, MemoryAccess as Access, Op, StorageClass::*};
+use spvld_analysis::{Type, holds};
+use spvld_spv::spirv::StorageClass::*;
+use spvld_spv::spirv::{AddressingModel, Capability, Decoration, MemoryAccess as Access, Op};
+use spvld_spv::view::{ArrayLength, Chain, CopyMemory, CopyMemorySized, Load, PointerType, Store};
+use spvld_spv::{Id, Inst, view};
 
 #[inline]
-fn pointer_at<'c>(c: &'c Context, inst: Inst, index: usize) -> Checked<&'c Ty<'c>> {
+fn pointer_at<'c>(c: &'c Context, inst: Inst, index: usize) -> Checked<&'c Type<'c>> {
     let pointer = c.value_at(inst, index).ok().filter(|ty| ty.is_pointer());
     pointer.ok_or_else(|| c.wrong_kind(inst, index, "a pointer"))
 }
 
 pub fn load(c: &Context, inst: Inst) -> Checked {
-    let (result, pointer) = (c.type_at(inst, 1)?, pointer_at(c, inst, 3)?);
+    let (result, pointer) = (c.result_type(inst)?, pointer_at(c, inst, Load::POINTER)?);
     if let Some(pointee) = c.types.pointee(pointer) {
         result_is(c, inst, pointee, "the pointer points at")?;
     }
     ensure!(
-        !result.holds(holds::RUNTIME_ARRAY), RUNTIME_ARRAY, inst.offset + 3,
+        !result.holds(holds::RUNTIME_ARRAY), RUNTIME_ARRAY, inst.at(Load::POINTER),
         "{} has no fixed size, so it cannot be loaded whole", c.type_name(result);
         "load one element, through OpAccessChain"
     );
     pointers::may_vary(c, inst, result)?;
-    access_operands(c, inst, 4, pointer, Access::MAKE_POINTER_AVAILABLE)
+    access_operands(c, inst, Load::ACCESS, pointer, Access::MAKE_POINTER_AVAILABLE)
 }
 
 pub fn store(c: &Context, inst: Inst) -> Checked {
-    let (pointer, value) = (pointer_at(c, inst, 1)?, c.value_at(inst, 2)?);
+    let (pointer, value) = (pointer_at(c, inst, Store::POINTER)?, c.value_at(inst, Store::VALUE)?);
     let is_read_only = match pointer.storage() {
         Some(Input | UniformConstant | PushConstant | ShaderRecordBufferKHR) => true,
-        Some(Uniform) => c.is_vulkan && root_block(c, inst.word(1)) == Some(Decoration::Block),
+        Some(Uniform) => c.is_vulkan && root_block(c, Store(inst).pointer()) == Some(Decoration::Block),
         _ => false,
     };
     ensure!(
-        !is_read_only, READ_ONLY, inst.offset + 1,
-        "OpStore writes through {}, but {} memory is read-only", c.label(inst.word(1)),
-        storage_name(pointer.inst.word(2));
+        !is_read_only, READ_ONLY, inst.at(Store::POINTER),
+        "OpStore writes through {}, but {} memory is read-only", c.label(Store(inst).pointer()),
+        PointerType(pointer.inst).storage();
         "write to an Output, a storage buffer or a variable of the shader's own"
     );
     if let Some(pointee) = c.types.pointee(pointer) {
-        same_type(c, inst, 2, pointee, "the pointer points at")?;
+        same_type(c, inst, Store::VALUE, pointee, "the pointer points at")?;
     }
     let is_handle = c.is_vulkan && c.types.without_array(value).is_image_or_sampler();
     if value.op == Op::TypeVoid || is_handle && !c.has(Capability::BindlessTextureNV) {
-        return Err(c.wrong_kind(inst, 2, "plain data"));
+        return Err(c.wrong_kind(inst, Store::VALUE, "plain data"));
     }
-    access_operands(c, inst, 3, pointer, Access::MAKE_POINTER_VISIBLE)
+    access_operands(c, inst, Store::ACCESS, pointer, Access::MAKE_POINTER_VISIBLE)
 }
 
 pub fn copy(c: &Context, it: Operation) -> Checked {
-    let (target, source) = (pointer_at(c, it.inst, 1)?, pointer_at(c, it.inst, 2)?);
-    let at = if it.op == Op::CopyMemorySized { 4 } else { 3 };
+    let (target, source) = (pointer_at(c, it.inst, CopyMemory::TARGET)?, pointer_at(c, it.inst, CopyMemory::SOURCE)?);
+    let at = if it.op == Op::CopyMemorySized { CopyMemorySized::ACCESS } else { CopyMemory::ACCESS };
     access_operands(c, it.inst, at, target, Access::empty())?;
     match (c.types.pointee(target), c.types.pointee(source)) {
-        _ if it.op == Op::CopyMemorySized => signature::check_word(c, it, 3, INT),
+        _ if it.op == Op::CopyMemorySized => signature::check_word(c, it, CopyMemorySized::SIZE, INT),
         (Some(to), Some(from)) if to != from => {
             let (from, to) = c.contrast(from, to);
             fail!(
-                OPERAND_TYPE, it.inst.offset + 2, "OpCopyMemory cannot copy {from} over {to}";
+                OPERAND_TYPE, it.inst.at(CopyMemory::SOURCE), "OpCopyMemory cannot copy {from} over {to}";
                 "both pointers must point at one type"
             )
         }
@@ -71,18 +72,16 @@ pub fn copy(c: &Context, it: Operation) -> Checked {
 }
 
 /// How the block that `pointer` leads into is decorated.
-fn root_block(c: &Context, pointer: u32) -> Option<Decoration> {
-    /// Compilers chain a few; a bound keeps a long chain from being walked for every store.
-    const MAX_STEPS: usize = 32;
-    let is_derived = |inst: &Inst| matches!(inst.op(), Op::AccessChain | Op::InBoundsAccessChain | Op::CopyObject);
-    let chain = std::iter::successors(Some(c.def(pointer)), |inst| is_derived(inst).then(|| c.def(inst.word(3))));
-    let root = chain.take(MAX_STEPS).find(|inst| inst.is_variable())?;
-    c.types.without_array(c.types.held_by(root)?).block
+fn root_block(c: &Context, mut pointer: Id) -> Option<Decoration> {
+    while let Some(step) = c.module.get::<Chain>(pointer).filter(|_| c.spend(1)) {
+        pointer = step.base();
+    }
+    c.types.without_array(c.types.held_by(c.module.get(pointer)?)?).block
 }
 
 /// The optional memory operands from word `at`. `barred` is the flag that is for the opposite direction.
 #[inline]
-fn access_operands(c: &Context, inst: Inst, at: usize, pointer: &Ty, barred: Access) -> Checked {
+fn access_operands(c: &Context, inst: Inst, at: usize, pointer: &Type, barred: Access) -> Checked {
     let (mask, word) = (Access::from_bits_retain(inst.word(at)), inst.offset + at);
     let (is_aligned, alignment) = (mask.contains(Access::ALIGNED), inst.word(at + 1));
     ensure!(
@@ -121,7 +120,7 @@ fn access_operands(c: &Context, inst: Inst, at: usize, pointer: &Ty, barred: Acc
         MEMORY_OPERANDS,
         word,
         "NonPrivatePointer is for shared memory, which {} is not",
-        storage_name(pointer.inst.word(2))
+        PointerType(pointer.inst).storage()
     );
     Ok(())
 }
@@ -133,11 +132,10 @@ pub fn access_chain(c: &Context, it: Operation, is_untyped: bool) -> Checked {
     let base = pointer_at(c, inst, base_at)?;
     let start = if is_untyped { Some(c.type_at(inst, it.first)?) } else { c.types.pointee(base) };
     let start = start.ok_or_else(|| c.wrong_kind(inst, base_at, "a typed pointer"))?;
-    let (to, from) = (result.inst.word(2), base.inst.word(2));
+    let (to, from) = (PointerType(result.inst).storage(), PointerType(base.inst).storage());
     ensure!(
-        to == from, STORAGE_CLASS, inst.offset + 1,
-        "{} is declared to point into {}, but {} points into {}", c.label(inst.word(2)), storage_name(to),
-        c.label(inst.word(base_at)), storage_name(from);
+        to == from, STORAGE_CLASS, inst.at(Inst::TYPE),
+        "{} is declared to point into {to}, but {} points into {from}", c.label(inst.id()), c.label(inst.word(base_at));
         "an access chain keeps its base's storage class"
     );
     let has_element =
@@ -152,14 +150,14 @@ pub fn access_chain(c: &Context, it: Operation, is_untyped: bool) -> Checked {
     let Some(pointee) = c.types.pointee(result).filter(|&pointee| pointee != reached) else { return Ok(()) };
     let (pointee, reached) = c.contrast(pointee, reached);
     fail!(
-        RESULT_TYPE, inst.offset + 1,
-        "{} is declared to point at {pointee}, but its indices lead to {reached}", c.label(inst.word(2));
+        RESULT_TYPE, inst.at(Inst::TYPE),
+        "{} is declared to point at {pointee}, but its indices lead to {reached}", c.label(inst.id());
         "give it a pointer type to {reached}, or correct the indices"
     )
 }
 
 #[inline]
-fn step<'c>(c: &'c Context, it: Operation, ty: &Ty, index: usize) -> Checked<&'c Ty<'c>> {
+fn step<'c>(c: &'c Context, it: Operation, ty: &Type, index: usize) -> Checked<&'c Type<'c>> {
     let (id, word) = (it.inst.word(index), it.inst.offset + index);
     signature::check_word(c, it, index, INT)?;
     let fixed = c.fixed_integer(id);
@@ -177,20 +175,19 @@ fn step<'c>(c: &'c Context, it: Operation, ty: &Ty, index: usize) -> Checked<&'c
     if let Some(bits) = fixed.filter(|_| c.addressing() == Some(AddressingModel::Logical)) {
         ensure!(!c.value_at(it.inst, index)?.is_negative(bits), INDEX, word, "the index {} is negative", c.label(id));
     }
-    let element =
-        if ty.op == Op::TypeNodePayloadArrayAMDX { c.types.get(ty.inst.word(2)) } else { c.types.element(ty) };
+    let element = ty.inst.view().and_then(|container: view::Container| c.types.get(container.element()));
     element.ok_or_else(|| composites::no_parts(c, ty, word))
 }
 
 pub fn array_length(c: &Context, inst: Inst) -> Checked {
-    let Some(block) = c.types.pointee(c.value_at(inst, 3)?) else { return Ok(()) };
-    let from_member = block.inst.tail(2).get(inst.word(4) as usize..);
+    let Some(block) = c.types.pointee(c.value_at(inst, ArrayLength::POINTER)?) else { return Ok(()) };
+    let from_member = block.members().get(ArrayLength(inst).member() as usize..);
     ensure!(
         matches!(from_member, Some(&[last]) if c.def(last).op() == Op::TypeRuntimeArray),
         RUNTIME_ARRAY,
-        inst.offset + 4,
+        inst.at(ArrayLength::MEMBER),
         "OpArrayLength measures a runtime array at the end of a struct, and {} is none",
-        c.member_label(block.id, inst.word(4))
+        c.member_label(block.id, ArrayLength(inst).member())
     );
     Ok(())
 }

@@ -18,10 +18,11 @@ pub mod small_types;
 
 use crate::declarations::variables;
 use crate::report::Checked;
-use crate::type_table::Ty;
 use crate::{Context, Report};
-use spvld_spv::spirv::{Capability, Op, Op::*};
-use spvld_spv::{Diagnostic, Inst};
+use spvld_analysis::Type;
+use spvld_spv::spirv::Op::*;
+use spvld_spv::spirv::{Capability, Op};
+use spvld_spv::{Diagnostic, Inst, view};
 
 /// Opcodes from here on came with extensions.
 pub const FIRST_EXTENSION_OPCODE: u32 = 4096;
@@ -38,7 +39,7 @@ pub struct Operation<'a> {
 impl<'a> Operation<'a> {
     #[inline]
     fn of(inst: Inst<'a>) -> Self {
-        Self { inst, op: inst.op(), first: inst.result_index().map_or(1, |result| result + 1) }
+        Self { inst, op: inst.op(), first: inst.operands_at() }
     }
 
     pub fn name(self, c: &Context) -> &'static str {
@@ -52,13 +53,13 @@ impl<'a> Operation<'a> {
 pub fn check(c: &Context, report: &mut Report) {
     let small = small_types::limited(c);
     for span in c.functions() {
-        let function = c.module.inst_at(span.start as usize);
+        let function = c.module.inst_at(span.start.index());
         report.run_on(function, || calls::function(c, span));
         for inst in c.body(span).skip(1) {
             report.run_on(inst, || match inst.op() {
                 Return | ReturnValue => calls::returns(c, inst, function),
-                Variable | UntypedVariableKHR => variables::check(c, inst, true),
-                FunctionParameter => c.type_at(inst, 1).map(drop),
+                Variable | UntypedVariableKHR => variables::check(c, view::Variable(inst), true),
+                FunctionParameter => c.result_type(inst).map(drop),
                 _ => check_one(c, inst).and_then(|()| small_types::uses(c, inst, small)),
             });
         }
@@ -68,15 +69,15 @@ pub fn check(c: &Context, report: &mut Report) {
 #[inline]
 pub fn check_one(c: &Context, inst: Inst) -> Checked {
     let it = Operation::of(inst);
-    if it.first == 3 && c.type_at(inst, 1)?.op == TypeFunction {
-        return Err(c.wrong_kind(inst, 1, "a type of data"));
+    if inst.result_type().is_some() && c.result_type(inst)?.op == TypeFunction {
+        return Err(c.wrong_kind(inst, Inst::TYPE, "a type of data"));
     }
     dispatch(c, it)
 }
 
 /// `inst` is an `OpSpecConstantOp` that performs `op`.
 pub fn check_specialized(c: &Context, inst: Inst, op: Op) -> Checked {
-    dispatch(c, Operation { inst, op, first: 4 })
+    dispatch(c, Operation { inst, op, first: view::SpecOperation::ARGUMENTS })
 }
 
 fn dispatch(c: &Context, it: Operation) -> Checked {
@@ -91,7 +92,7 @@ fn dispatch(c: &Context, it: Operation) -> Checked {
         UntypedAccessChainKHR | UntypedInBoundsAccessChainKHR => memory::access_chain(c, it, true),
         UntypedPtrAccessChainKHR | UntypedInBoundsPtrAccessChainKHR => memory::access_chain(c, it, true),
         FunctionCall => calls::call(c, inst),
-        Line => c.def_at(inst, 1, String, "an OpString").map(drop),
+        Line => c.def_at(inst, view::Line::FILE, String, "an OpString").map(drop),
         Phi => phi(c, inst),
         _ if c.types.has_exotic && involves_exotic_type(c, inst) => cooperative::check(c, it),
         _ => {
@@ -136,22 +137,24 @@ fn beyond_signature(c: &Context, it: Operation) -> Checked {
 
 fn involves_exotic_type(c: &Context, inst: Inst) -> bool {
     let type_of = |id| c.types.get(id).or_else(|| c.types.get(c.def(id).result_type()?));
-    c.module.uses(inst).any(|(_, id)| type_of(id).is_some_and(Ty::is_exotic))
+    c.module.uses(inst).any(|(_, id)| type_of(id).is_some_and(Type::is_exotic))
 }
 
 fn phi(c: &Context, inst: Inst) -> Checked {
-    let ty = c.type_at(inst, 1)?;
+    let ty = c.result_type(inst)?;
     let is_bound = ty.is_image_or_sampler() && c.has(Capability::Shader) && !c.has(Capability::BindlessTextureNV);
     if ty.op == TypeVoid || is_bound {
-        return Err(c.wrong_kind(inst, 1, "a type of plain data"));
+        return Err(c.wrong_kind(inst, Inst::TYPE, "a type of plain data"));
     }
     pointers::may_vary(c, inst, ty)?;
-    (3..inst.words.len()).step_by(2).try_for_each(|index| same_type(c, inst, index, ty, "the result is"))
+    (view::Phi::INCOMING..inst.words.len())
+        .step_by(2)
+        .try_for_each(|index| same_type(c, inst, index, ty, "the result is"))
 }
 
 /// The value at word `index` has the type `wanted`. `because` is the start of a clause that ends in that type.
 #[inline]
-pub fn same_type(c: &Context, inst: Inst, index: usize, wanted: &Ty, because: &str) -> Checked {
+pub fn same_type(c: &Context, inst: Inst, index: usize, wanted: &Type, because: &str) -> Checked {
     let found = c.value_at(inst, index)?;
     if found == wanted {
         return Ok(());
@@ -169,21 +172,21 @@ pub fn same_type(c: &Context, inst: Inst, index: usize, wanted: &Ty, because: &s
 
 /// The result type of `inst` is `wanted`.
 #[inline]
-pub fn result_is(c: &Context, inst: Inst, wanted: &Ty, because: &str) -> Checked {
-    let found = c.type_at(inst, 1)?;
+pub fn result_is(c: &Context, inst: Inst, wanted: &Type, because: &str) -> Checked {
+    let found = c.result_type(inst)?;
     if found == wanted {
         return Ok(());
     }
     let (found, name) = c.contrast(found, wanted);
     fail!(
-        RESULT_TYPE, inst.offset + 1, "{} is declared {found}, but {because} {name}", c.label(inst.word(2));
+        RESULT_TYPE, inst.at(Inst::TYPE), "{} is declared {found}, but {because} {name}", c.label(inst.id());
         "write {} as the result type of this {}", c.label(wanted.id), c.module.operation_name(inst)
     )
 }
 
 /// Says how to get from a value of one type to one of the other, where one instruction does it.
 #[cold]
-fn with_conversion(c: &Context, error: Diagnostic, found: &Ty, wanted: &Ty) -> Box<Diagnostic> {
+fn with_conversion(c: &Context, error: Diagnostic, found: &Type, wanted: &Type) -> Box<Diagnostic> {
     let (is_alike, is_as_wide) = (found.lanes == wanted.lanes, found.width() == wanted.width());
     let is_aggregate = found.op == wanted.op && matches!(found.op, TypeStruct | TypeArray);
     let cure = match () {

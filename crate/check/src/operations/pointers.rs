@@ -1,36 +1,37 @@
 //! Pointers, and what logical addressing forbids: pointers as data (specification, 2.16.1).
 
 use super::Operation;
-use crate::context::{Context, storage_of};
+use crate::Context;
 use crate::report::Checked;
-use crate::type_table::{Ty, holds};
-use crate::wording::storage_name;
-use spvld_spv::Inst;
-use spvld_spv::spirv::{AddressingModel, Capability, Op, StorageClass::*};
+use spvld_analysis::{Type, holds};
+use spvld_spv::spirv::StorageClass::*;
+use spvld_spv::spirv::{AddressingModel, Capability, Op};
+use spvld_spv::view::{PointerType, Variable};
+use spvld_spv::{Id, Inst};
 
 /// The result type of `inst`, which is a pointer.
 #[inline]
-pub fn result<'c>(c: &'c Context, inst: Inst, is_untyped: bool) -> Checked<&'c Ty<'c>> {
+pub fn result<'c>(c: &'c Context, inst: Inst, is_untyped: bool) -> Checked<&'c Type<'c>> {
     let (op, wanted) = if is_untyped {
         (Op::TypeUntypedPointerKHR, "an untyped pointer type")
     } else {
         (Op::TypePointer, "a pointer type")
     };
-    c.types.get(inst.word(1)).filter(|ty| ty.op == op).ok_or_else(|| c.wrong_kind(inst, 1, wanted))
+    c.types.get(inst.type_id()).filter(|ty| ty.op == op).ok_or_else(|| c.wrong_kind(inst, Inst::TYPE, wanted))
 }
 
 #[inline]
-fn is_logical(c: &Context, ty: &Ty) -> bool {
+fn is_logical(c: &Context, ty: &Type) -> bool {
     ty.is_pointer() && ty.holds(holds::LOGICAL_POINTER) && c.is_logical()
 }
 
 /// `inst` chooses or passes on a value of type `ty` at run time.
 #[inline]
-pub fn may_vary(c: &Context, inst: Inst, ty: &Ty) -> Checked {
+pub fn may_vary(c: &Context, inst: Inst, ty: &Type) -> Checked {
     if !is_logical(c, ty) {
         return Ok(());
     }
-    let storage = storage_name(ty.inst.word(2));
+    let storage = PointerType(ty.inst).storage();
     let capability = match ty.storage() {
         Some(StorageBuffer) => Capability::VariablePointersStorageBuffer,
         Some(Workgroup) => Capability::VariablePointers,
@@ -43,24 +44,24 @@ pub fn may_vary(c: &Context, inst: Inst, ty: &Ty) -> Checked {
     c.need(&[capability], inst.offset, format_args!("a variable pointer into {storage}"))
 }
 
-pub fn may_be_held(c: &Context, variable: Inst, ty: &Ty) -> Checked {
+pub fn may_be_held(c: &Context, variable: Variable, ty: &Type) -> Checked {
     if !(ty.holds(holds::LOGICAL_POINTER) && c.is_logical()) {
         return Ok(());
     }
-    may_vary(c, variable, ty)?;
+    may_vary(c, variable.0, ty)?;
     ensure!(
-        matches!(storage_of(variable), Some(Function | Private)),
+        variable.storage().is_any(&[Function, Private]),
         LOGICAL_POINTER,
-        variable.offset + 3,
+        variable.at(Variable::STORAGE),
         "{} holds a logical pointer, so it must be Function or Private",
-        c.label(variable.word(2))
+        c.label(variable.id())
     );
     c.need(&[Capability::VariablePointersStorageBuffer], variable.offset, format_args!("a variable with a pointer"))
 }
 
 /// The operation needs the bits of a value of type `ty`.
 #[inline]
-pub fn has_address(c: &Context, it: Operation, ty: &Ty) -> Checked {
+pub fn has_address(c: &Context, it: Operation, ty: &Type) -> Checked {
     ensure!(
         !is_logical(c, ty), LOGICAL_POINTER, it.inst.offset,
         "{} needs an address, and under logical addressing {} has none", it.name(c), c.type_name(ty);
@@ -70,7 +71,7 @@ pub fn has_address(c: &Context, it: Operation, ty: &Ty) -> Checked {
 }
 
 /// `inst` steps from the pointer at word `index` to a neighbouring element.
-pub fn may_step(c: &Context, inst: Inst, index: usize, base: &Ty, is_untyped: bool) -> Checked {
+pub fn may_step(c: &Context, inst: Inst, index: usize, base: &Type, is_untyped: bool) -> Checked {
     may_vary(c, inst, base)?;
     let is_laid_out = matches!(base.storage(), Some(Uniform | StorageBuffer | PhysicalStorageBuffer | PushConstant));
     ensure!(
@@ -84,7 +85,7 @@ pub fn may_step(c: &Context, inst: Inst, index: usize, base: &Ty, is_untyped: bo
 
 /// Conversions and comparisons.
 pub fn operation(c: &Context, it: Operation) -> Checked {
-    let (inst, result, operand) = (it.inst, c.type_at(it.inst, 1)?, c.value_at(it.inst, it.first)?);
+    let (inst, result, operand) = (it.inst, c.result_type(it.inst)?, c.value_at(it.inst, it.first)?);
     let (pointer, integer) = match it.op {
         Op::ConvertPtrToU => (operand, result),
         Op::ConvertUToPtr => (result, operand),
@@ -108,7 +109,7 @@ pub fn operation(c: &Context, it: Operation) -> Checked {
 }
 
 pub fn generic_cast(c: &Context, it: Operation) -> Checked {
-    let (to, from) = (c.type_at(it.inst, 1)?, c.value_at(it.inst, it.first)?);
+    let (to, from) = (c.result_type(it.inst)?, c.value_at(it.inst, it.first)?);
     let (generic, specific) = if it.op == Op::PtrCastToGeneric { (to, from) } else { (from, to) };
     let has_classes = generic.storage() == Some(Generic)
         && matches!(
@@ -126,12 +127,12 @@ pub fn generic_cast(c: &Context, it: Operation) -> Checked {
 
 /// The variable, if any, that the last operand hands to another stage.
 pub fn payload(c: &Context, it: Operation) -> Checked {
-    let (index, classes, wanted) = match it.op {
-        Op::TraceRayKHR => (11, [RayPayloadKHR, IncomingRayPayloadKHR], "a ray payload variable"),
-        Op::ExecuteCallableKHR => (2, [CallableDataKHR, IncomingCallableDataKHR], "a callable data variable"),
-        _ => (4, [TaskPayloadWorkgroupEXT; 2], "a task payload variable"),
+    let (classes, wanted) = match it.op {
+        Op::TraceRayKHR => ([RayPayloadKHR, IncomingRayPayloadKHR], "a ray payload variable"),
+        Op::ExecuteCallableKHR => ([CallableDataKHR, IncomingCallableDataKHR], "a callable data variable"),
+        _ => ([TaskPayloadWorkgroupEXT; 2], "a task payload variable"),
     };
-    let is_payload = |def: Inst| def.is_variable() && storage_of(def).is_some_and(|class| classes.contains(&class));
-    let fits = it.inst.words.get(index).is_none_or(|&id| is_payload(c.def(id)));
-    if fits { Ok(()) } else { Err(c.wrong_kind(it.inst, index, wanted)) }
+    let last = it.inst.spec().map_or(0, |spec| spec.operands.len());
+    let is_payload = |&id: &Id| c.module.get(id).is_some_and(|variable: Variable| variable.storage().is_any(&classes));
+    if it.inst.words.get(last).is_none_or(is_payload) { Ok(()) } else { Err(c.wrong_kind(it.inst, last, wanted)) }
 }

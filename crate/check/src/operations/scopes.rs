@@ -2,17 +2,18 @@
 
 use super::Operation;
 use super::signature::{self, I32, UINT};
-use crate::context::{Context, is_constant};
+use crate::Context;
 use crate::report::Checked;
-use spvld_spv::Version;
-use spvld_spv::spirv::{Capability, GroupOperation, MemorySemantics as Bits, Op, Scope};
+use spvld_spv::spirv::{Capability, GroupOperation, MemoryModel, MemorySemantics as Bits, Op, Scope};
+use spvld_spv::view::Reduction;
+use spvld_spv::{Version, view};
 
 /// The value of a scope or of semantics, unless it is decided later.
 fn value(c: &Context, it: Operation, index: usize) -> Checked<Option<u32>> {
     signature::check_word(c, it, index, I32)?;
     let (id, fixed) = (it.inst.word(index), c.fixed_integer(it.inst.word(index)));
     let may_specialize = || c.has(Capability::CooperativeMatrixKHR) || c.has(Capability::CooperativeMatrixNV);
-    if fixed.is_none() && c.has(Capability::Shader) && !(may_specialize() && is_constant(c.def(id))) {
+    if fixed.is_none() && c.has(Capability::Shader) && !(may_specialize() && c.def(id).is_constant()) {
         return Err(c.wrong_kind(it.inst, index, "an OpConstant"));
     }
     Ok(fixed.map(|bits| bits as u32))
@@ -43,7 +44,7 @@ pub fn memory(c: &Context, it: Operation, index: usize) -> Checked {
     let word = it.inst.offset + index;
     let (capability, subject) = match scope(c, it, index)? {
         Some(Scope::QueueFamily) => (Capability::VulkanMemoryModel, "QueueFamily scope"),
-        Some(Scope::Device) if c.has_vulkan_memory_model() => {
+        Some(Scope::Device) if c.has_memory_model(MemoryModel::Vulkan) => {
             (Capability::VulkanMemoryModelDeviceScope, "Device scope")
         }
         Some(Scope::CrossDevice) if c.is_vulkan => fail!(
@@ -71,7 +72,8 @@ fn broken_semantics_rule(c: &Context, it: Operation, index: usize, bits: Bits) -
         bits.intersects(Bits::UNIFORM_MEMORY | Bits::WORKGROUP_MEMORY | Bits::IMAGE_MEMORY | Bits::OUTPUT_MEMORY);
     let acquires = bits.intersects(Bits::ACQUIRE | Bits::ACQUIRE_RELEASE);
     let releases = bits.intersects(Bits::RELEASE | Bits::ACQUIRE_RELEASE);
-    let is_unequal = matches!(it.op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak) && index == 6;
+    let is_unequal = matches!(it.op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak)
+        && index == view::CompareExchange::UNEQUAL;
     let is_invocation = !is_unequal && c.fixed_integer(it.inst.word(index - 1)) == Some(Scope::Invocation as u64);
     let (vulkan, is_relaxed) = (c.is_vulkan, order.is_empty());
     let rules = [
@@ -92,20 +94,25 @@ fn broken_semantics_rule(c: &Context, it: Operation, index: usize, bits: Bits) -
 pub fn group_operation(c: &Context, it: Operation) -> Checked {
     let inst = it.inst;
     if matches!(it.op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast) && c.version < Version::V1_5 {
-        return signature::check_word(c, it, 5, UINT.constant());
+        return signature::check_word(c, it, view::Broadcast::LANE, UINT.constant());
     }
     let is_reduction = inst.spec().and_then(|spec| spec.operands.last()).is_some_and(|last| last.name == "ClusterSize");
-    if is_reduction && inst.word(4) == GroupOperation::ClusteredReduce as u32 {
-        ensure!(inst.words.len() > 6, VALUE_COUNT, inst.offset + 4, "ClusteredReduce needs a ClusterSize");
-        return signature::check_word(c, it, 6, UINT.constant());
+    if is_reduction && Reduction(inst).operation() == GroupOperation::ClusteredReduce {
+        ensure!(
+            Reduction(inst).cluster().is_some(),
+            VALUE_COUNT,
+            inst.at(Reduction::OPERATION),
+            "ClusteredReduce needs a ClusterSize"
+        );
+        return signature::check_word(c, it, Reduction::CLUSTER, UINT.constant());
     }
     Ok(())
 }
 
 pub fn clock(c: &Context, it: Operation) -> Checked {
-    let is_known = matches!(scope(c, it, 3)?, None | Some(Scope::Subgroup | Scope::Device));
+    let is_known = matches!(scope(c, it, it.first)?, None | Some(Scope::Subgroup | Scope::Device));
     ensure!(
-        is_known || !c.is_vulkan, SCOPE, it.inst.offset + 3, "Vulkan has no clock at this scope";
+        is_known || !c.is_vulkan, SCOPE, it.inst.at(it.first), "Vulkan has no clock at this scope";
         "use Device (1) or Subgroup (3)"
     );
     Ok(())

@@ -3,12 +3,13 @@
 //! A signature is a list of [`Want`]s. Slot 0 is the result, and slot `n` is the `n`th operand word.
 
 use super::{Operation, scopes, with_conversion};
-use crate::context::{Context, is_constant};
+use crate::Context;
 use crate::report::Checked;
-use crate::type_table::Ty;
-use spvld_reflect::ScalarKind;
+use spvld_analysis::{ScalarKind, Type};
 use spvld_spv::grammar::OPCODES;
-use spvld_spv::{Diagnostic, spirv::Op};
+use spvld_spv::spirv::Op;
+use spvld_spv::view::MatrixType;
+use spvld_spv::{Diagnostic, Inst};
 
 #[derive(Clone, Copy)]
 pub struct Want {
@@ -137,7 +138,7 @@ impl Want {
 
     /// Whether `ty` will do, given the type in each slot.
     #[inline]
-    pub fn admits<'t>(self, c: &'t Context, ty: &Ty, slot: impl Fn(u8) -> Option<&'t Ty<'t>>) -> bool {
+    pub fn admits<'t>(self, c: &'t Context, ty: &Type, slot: impl Fn(u8) -> Option<&'t Type<'t>>) -> bool {
         let ty = match self.is_pointed_at.then(|| c.types.pointee(ty)) {
             None => ty,
             Some(Some(pointee)) => pointee,
@@ -155,21 +156,21 @@ impl Want {
     }
 
     #[inline]
-    fn has_lanes<'t>(self, c: &Context, ty: &Ty, slot: impl Fn(u8) -> Option<&'t Ty<'t>>) -> bool {
+    fn has_lanes<'t>(self, c: &Context, ty: &Type, slot: impl Fn(u8) -> Option<&'t Type<'t>>) -> bool {
         match self.lanes {
             Lanes::Any => ty.lanes > 0,
             Lanes::Vector => ty.op == Op::TypeVector,
             Lanes::Exactly(count) => ty.lanes == u32::from(count),
             Lanes::As(other) => ty.lanes > 0 && slot(other).is_none_or(|other| other.lanes == ty.lanes),
             Lanes::Matrix(columns, rows) => {
-                let size = (ty.inst.word(3), c.types.element(ty).map_or(0, |column| column.lanes));
+                let size = (MatrixType(ty.inst).count(), c.types.element(ty).map_or(0, |column| column.lanes));
                 ty.op == Op::TypeMatrix && (columns == 0 || size == (columns.into(), rows.into()))
             }
         }
     }
 
     #[inline]
-    fn has_width<'t>(self, ty: &Ty, slot: impl Fn(u8) -> Option<&'t Ty<'t>>) -> bool {
+    fn has_width<'t>(self, ty: &Type, slot: impl Fn(u8) -> Option<&'t Type<'t>>) -> bool {
         match self.width {
             Width::Any => true,
             Width::OneOf(widths) => ty.width().is_power_of_two() && ty.width() & u32::from(widths) != 0,
@@ -180,8 +181,8 @@ impl Want {
     }
 
     /// Such as `a 3-component 32-bit float vector`.
-    pub fn describe<'t>(self, c: &'t Context, slot: impl Fn(u8) -> Option<&'t Ty<'t>>) -> String {
-        let name = |ty: Option<&Ty>| ty.map_or("?".into(), |ty| c.type_name(ty));
+    pub fn describe<'t>(self, c: &'t Context, slot: impl Fn(u8) -> Option<&'t Type<'t>>) -> String {
+        let name = |ty: Option<&Type>| ty.map_or("?".into(), |ty| c.type_name(ty));
         let what = match self.what {
             What::SameAs(0) => format!("{} (its result type)", name(slot(0))),
             What::SameAs(other) => format!("{} (the type of operand {other})", name(slot(other))),
@@ -194,15 +195,15 @@ impl Want {
         if self.is_pointed_at { format!("a pointer to {what}") } else { what }
     }
 
-    fn describe_numbers<'t>(self, noun: &str, slot: impl Fn(u8) -> Option<&'t Ty<'t>>) -> String {
+    fn describe_numbers<'t>(self, noun: &str, slot: impl Fn(u8) -> Option<&'t Type<'t>>) -> String {
         let noun = match self.width {
             Width::Any => noun.into(),
             Width::OneOf(widths) => {
                 let widths = [8, 16, 32, 64].iter().filter(|&&width| widths & width != 0).map(u8::to_string);
                 format!("{}-bit {noun}", widths.collect::<Vec<_>>().join("- or "))
             }
-            Width::As(other) => format!("{}-bit {noun}", slot(other).map_or(0, Ty::width)),
-            Width::Unlike(other) => format!("non-{}-bit {noun}", slot(other).map_or(0, Ty::width)),
+            Width::As(other) => format!("{}-bit {noun}", slot(other).map_or(0, Type::width)),
+            Width::Unlike(other) => format!("non-{}-bit {noun}", slot(other).map_or(0, Type::width)),
         };
         let article = if noun.starts_with(['i', 'u', '8']) { "an" } else { "a" };
         let counted = |count: u32| match count {
@@ -221,7 +222,7 @@ impl Want {
 }
 
 #[inline]
-fn is_of(kinds: u8, ty: &Ty) -> bool {
+fn is_of(kinds: u8, ty: &Type) -> bool {
     ty.scalar.is_some_and(|scalar| kinds >> scalar.kind as u8 & 1 != 0)
 }
 
@@ -240,10 +241,10 @@ macro_rules! signatures {
 pub(crate) use signatures;
 
 fn index_of(it: Operation, slot: usize) -> usize {
-    if slot == 0 { 1 } else { it.first + slot - 1 }
+    if slot == 0 { Inst::TYPE } else { it.first + slot - 1 }
 }
 
-fn type_in<'t>(c: &'t Context, it: Operation, slot: u8) -> Option<&'t Ty<'t>> {
+fn type_in<'t>(c: &'t Context, it: Operation, slot: u8) -> Option<&'t Type<'t>> {
     let id = it.inst.word(index_of(it, slot.into()));
     c.types.get(if slot == 0 { id } else { c.def(id).result_type()? })
 }
@@ -255,7 +256,7 @@ pub fn check(c: &Context, it: Operation, wants: &[Want]) -> Checked {
     slots.take_while(|&(at, _)| at < it.inst.words.len()).try_for_each(|(at, want)| check_word(c, it, at, want))
 }
 
-/// Checks the result type, at word 1, or one operand.
+/// Checks the result type or one operand.
 #[inline]
 pub fn check_word(c: &Context, it: Operation, index: usize, want: Want) -> Checked {
     let ty = match want.what {
@@ -269,18 +270,18 @@ pub fn check_word(c: &Context, it: Operation, index: usize, want: Want) -> Check
     if !want.admits(c, ty, |slot| type_in(c, it, slot)) {
         return Err(mismatch(c, it, index, ty, want));
     }
-    if want.is_constant && !is_constant(c.def(it.inst.word(index))) {
+    if want.is_constant && !c.def(it.inst.word(index)).is_constant() {
         return Err(c.wrong_kind(it.inst, index, "a constant"));
     }
     Ok(())
 }
 
 #[cold]
-fn mismatch(c: &Context, it: Operation, index: usize, found: &Ty, want: Want) -> Box<Diagnostic> {
+fn mismatch(c: &Context, it: Operation, index: usize, found: &Type, want: Want) -> Box<Diagnostic> {
     let (inst, name, word, is_result) = (it.inst, it.name(c), it.inst.offset + index, index < it.first);
     let (wanted, found_name) = (want.describe(c, |slot| type_in(c, it, slot)), c.type_name(found));
     let error = if is_result {
-        error!(RESULT_TYPE, word, "{name} gives {wanted}, but {} is declared {found_name}", c.label(inst.word(2)))
+        error!(RESULT_TYPE, word, "{name} gives {wanted}, but {} is declared {found_name}", c.label(inst.id()))
     } else {
         error!(
             OPERAND_TYPE,
@@ -303,7 +304,7 @@ fn mismatch(c: &Context, it: Operation, index: usize, found: &Ty, want: Want) ->
 }
 
 /// The instruction that does for `ty` what `name` does for other numbers: `OpFAdd` for `OpIAdd`.
-fn counterpart(name: &str, ty: &Ty) -> Option<&'static str> {
+fn counterpart(name: &str, ty: &Type) -> Option<&'static str> {
     let stem = ["OpF", "OpI", "OpS", "OpU"].iter().find_map(|prefix| name.strip_prefix(prefix))?;
     let prefixes = match ty.scalar.filter(|_| ty.lanes > 0)?.kind {
         ScalarKind::Signed => ["OpI", "OpS"],

@@ -2,10 +2,10 @@
 
 use crate::Context;
 use crate::report::Checked;
-use crate::type_table::{Ty, holds};
-use crate::wording::storage_name;
-use spvld_spv::Inst;
-use spvld_spv::spirv::{Capability, Capability::*, Decoration, Op, StorageClass as S};
+use spvld_analysis::{Type, holds};
+use spvld_spv::spirv::Capability::*;
+use spvld_spv::spirv::{Capability, Decoration, Op, StorageClass as S};
+use spvld_spv::{Inst, Storage};
 
 const KINDS: [(u16, Capability, &str); 3] = [
     (holds::INT8, Int8, "8-bit integers"),
@@ -24,15 +24,15 @@ pub fn limited(c: &Context) -> u16 {
     scalars.flat_map(|ty| limited_in(c, ty)).fold(0, |all, (flag, ..)| all | flag)
 }
 
-fn limited_in(c: &Context, ty: &Ty) -> impl Iterator<Item = (u16, Capability, &'static str)> {
+fn limited_in(c: &Context, ty: &Type) -> impl Iterator<Item = (u16, Capability, &'static str)> {
     KINDS.into_iter().filter(move |&(flag, capability, _)| ty.holds(flag) && is_limited(c, capability))
 }
 
-pub fn constant(c: &Context, inst: Inst, ty: &Ty) -> Checked {
+pub fn constant(c: &Context, inst: Inst, ty: &Type) -> Checked {
     limited_in(c, ty).try_for_each(|(_, it, name)| c.need(&[it], inst.offset, format_args!("a constant with {name}")))
 }
 
-pub fn variable(c: &Context, inst: Inst, ty: &Ty, storage: S) -> Checked {
+pub fn variable(c: &Context, inst: Inst, ty: &Type, storage: S) -> Checked {
     for (flag, arithmetic, name) in limited_in(c, ty) {
         let is_buffer_block = c.types.without_array(ty).block == Some(Decoration::BufferBlock);
         let (eight, sixteen) = match storage {
@@ -44,7 +44,7 @@ pub fn variable(c: &Context, inst: Inst, ty: &Ty, storage: S) -> Checked {
             _ => (arithmetic, arithmetic),
         };
         let capability = if flag == holds::INT8 { eight } else { sixteen };
-        c.need(&[capability], inst.offset, format_args!("{} memory with {name}", storage_name(storage as u32)))?;
+        c.need(&[capability], inst.offset, format_args!("{} memory with {name}", Storage::from(storage)))?;
     }
     Ok(())
 }

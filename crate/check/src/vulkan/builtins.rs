@@ -1,17 +1,17 @@
 //! The type, the storage class and the stages of each built-in (Vulkan, "Built-In Variables").
 
 use super::locations::part_name;
-use crate::context::{Context, storage_of};
-use crate::entry::Modes;
+use crate::Context;
 use crate::operations::composites::part_count;
 use crate::operations::signature::{BOOL, F32, I32, Want};
 use crate::report::{Checked, Explain};
-use crate::type_table::Ty;
-use crate::wording::storage_name;
-use spvld_reflect::IoPart;
-use spvld_spv::grammar::EnumId;
-use spvld_spv::spirv::{BuiltIn, BuiltIn::*, Capability, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
-use spvld_spv::{EntryPoint, Inst, stages};
+use spvld_analysis::demands::{self, Need};
+use spvld_analysis::{IoPart, Type, stages};
+use spvld_spv::annotations::Decorated;
+use spvld_spv::spirv::BuiltIn::*;
+use spvld_spv::spirv::{BuiltIn, ExecutionMode};
+use spvld_spv::view::{Mode, Variable};
+use spvld_spv::{EntryPoint, Enumerant};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
@@ -78,19 +78,17 @@ fn type_of(builtin: BuiltIn) -> Option<(Want, Form)> {
     })
 }
 
-/// If `inst` is a BuiltIn decoration, its target has the built-in's type.
-pub fn has_its_type(c: &Context, inst: Inst) -> Checked {
-    let Some((number, ty)) = super::decorated(c, inst, Decoration::BuiltIn) else { return Ok(()) };
-    let (name, builtin, is_member) =
-        (EnumId::BUILT_IN.name_of(number), BuiltIn::from_u32(number), inst.op() == Op::MemberDecorate);
+/// `found` is a BuiltIn decoration of something of type `ty`.
+pub fn has_its_type(c: &Context, found: Decorated, ty: &Type) -> Checked {
+    let (inst, id, name) = (found.inst, found.written_target(), Enumerant::<BuiltIn>::new(found.value()));
+    let (builtin, is_member) = (name.known(), found.member.is_some());
     ensure!(builtin != Some(VertexId), BUILT_IN, inst.offset, "Vulkan has no VertexId"; "use VertexIndex");
     let Some((want, form)) = builtin.and_then(type_of) else { return Ok(()) };
-    let target = || if is_member { c.member_label(inst.word(1), inst.word(2)) } else { c.label(inst.word(1)) };
-    let variable = Some(c.def(inst.word(1))).filter(|def| def.is_variable());
-    let is_io = |variable| matches!(storage_of(variable), Some(StorageClass::Input | StorageClass::Output));
-    ensure!(variable.is_none_or(is_io), BUILT_IN, inst.offset, "the built-in {} is neither Input nor Output", target());
-    let is_one = |ty: &Ty| want.admits(c, ty, |_| None);
-    let fits = |ty: &Ty| match form {
+    let target = || found.member.map_or_else(|| c.label(id), |member| c.member_label(id, member));
+    let is_io = c.module.get(id).is_none_or(|variable: Variable| variable.storage().is_input_or_output());
+    ensure!(is_io, BUILT_IN, inst.offset, "the built-in {} is neither Input nor Output", target());
+    let is_one = |ty: &Type| want.admits(c, ty, |_| None);
+    let fits = |ty: &Type| match form {
         Form::Array(length) => {
             let has_length = length.zip(part_count(c, ty)).is_none_or(|(wanted, found)| wanted == found);
             ty.is_array() && has_length && c.types.element(ty).is_some_and(is_one)
@@ -117,41 +115,27 @@ pub fn has_its_type(c: &Context, inst: Inst) -> Checked {
     )
 }
 
-pub fn suits_stage(c: &Context, entry: EntryPoint, modes: &Modes, part: &IoPart) -> Checked {
-    let Some(builtin) = part.io.builtin.and_then(BuiltIn::from_u32) else { return Ok(()) };
-    let (variable, name) = (c.def(part.variable), EnumId::BUILT_IN.name_of(builtin as u32));
-    let (storage, is_output) = (storage_name(variable.word(3)), storage_of(variable) == Some(StorageClass::Output));
-    let allowed = stages::of_builtin(builtin)[usize::from(is_output)];
-    let is_mesh = entry.model() == ExecutionModel::MeshEXT as u32;
-    let is_per_primitive =
-        matches!(builtin, PrimitiveId | Layer | ViewportIndex | PrimitiveShadingRateKHR | CullPrimitiveEXT);
-    let cure = match builtin {
+pub fn suits_stage(c: &Context, entry: EntryPoint, part: &IoPart) -> Checked {
+    let Some(builtin) = part.io.builtin.and_then(Enumerant::known) else { return Ok(()) };
+    let (variable, name, storage) = (c.def(part.variable), Enumerant::from(builtin), part.storage);
+    let (allowed, modes) = (demands::of_builtin(builtin, storage), &c.analysis.modes);
+    let cure = match demands::need_of_builtin(builtin, entry.model(), part.member.is_some()) {
         _ if !allowed.contains(entry.model()) => {
             format!("as an {storage}, it is for {} entry points", allowed.without(stages::KERNEL))
         }
-        TessLevelOuter | TessLevelInner if !part.io.has(Decoration::Patch) => "decorate it Patch".into(),
-        FragDepth if !modes.has_any(entry, &[ExecutionMode::DepthReplacing]) => {
-            "it needs the execution mode DepthReplacing".into()
+        Some(Need::Decoration(kind)) if !part.io.has(kind) => format!("decorate it {kind:?}"),
+        Some(Need::Mode(mode)) if !modes.has_any(entry.function(), &[mode]) => {
+            format!("it needs the execution mode {mode:?}")
         }
-        _ if is_mesh && is_per_primitive && part.member.is_none() && !part.io.has(Decoration::PerPrimitiveEXT) => {
-            "decorate it PerPrimitiveEXT".into()
-        }
-        PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT => {
-            let length = c.types.held_by(variable).and_then(|ty| part_count(c, ty));
-            match modes.get(entry, ExecutionMode::OutputPrimitivesEXT).map(|mode| mode.word(3)).zip(length) {
+        Some(Need::Capability(any_of)) => return c.need(&any_of, variable.offset, format_args!("{name} here")),
+        _ if matches!(builtin, PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT) => {
+            let length = c.types.held_by(Variable(variable)).and_then(|ty| part_count(c, ty));
+            match modes.get(entry.function(), ExecutionMode::OutputPrimitivesEXT).map(Mode::value).zip(length) {
                 Some((count, length)) if u64::from(count) != length => {
                     format!("it needs {count} elements, as OutputPrimitivesEXT says")
                 }
                 _ => return Ok(()),
             }
-        }
-        Layer | ViewportIndex if stages::VERTEX.or(stages::EVALUATION).contains(entry.model()) => {
-            let core = if builtin == Layer { Capability::ShaderLayer } else { Capability::ShaderViewportIndex };
-            return c.need(
-                &[core, Capability::ShaderViewportIndexLayerEXT],
-                variable.offset,
-                format_args!("{name} here"),
-            );
         }
         _ => return Ok(()),
     };
@@ -159,5 +143,5 @@ pub fn suits_stage(c: &Context, entry: EntryPoint, modes: &Modes, part: &IoPart)
         BUILT_IN, variable.offset, "{} cannot have {}, the {storage} {name}", entry.title(), part_name(c, part);
         "{cure}"
     );
-    Err(error.also(entry.0.offset, "the entry point that uses it"))
+    Err(error.also(entry.offset, "the entry point that uses it"))
 }

@@ -1,14 +1,14 @@
 //! Explicit layout (Vulkan, "Offset and Stride Assignment"), and the memory that must have none.
 
-use crate::BlockLayout;
-use crate::context::{Context, storage_of};
+use crate::operations::composites::part_count;
 use crate::report::{Checked, Explain};
-use crate::type_table::{Ty, holds};
-use crate::wording::storage_name;
+use crate::{BlockLayout, Context};
 use hashbrown::HashSet;
-use spvld_reflect::{MatrixLayout, Member, Rules};
-use spvld_spv::spirv::{Decoration, Op, StorageClass, StorageClass::*};
-use spvld_spv::{Id, Inst, Version};
+use spvld_analysis::{MatrixLayout, Member, Rules, Type, holds};
+use spvld_spv::spirv::StorageClass::*;
+use spvld_spv::spirv::{Decoration, Op, StorageClass};
+use spvld_spv::view::{ArrayType, StructType, Variable};
+use spvld_spv::{Id, Inst, Storage, Version};
 
 /// A type as it lies in memory. Of its offset, only the place within 16 bytes matters.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,32 +33,34 @@ impl<'c, 'a> Layouts<'c, 'a> {
         Self { c, is_relaxed, seen: HashSet::new(), pending: Vec::new() }
     }
 
-    pub fn variable(&mut self, variable: Inst) -> Checked {
+    pub fn variable(&mut self, variable: Variable) -> Checked {
         let c = self.c;
-        let (Some(ty), Some(storage)) = (c.types.held_by(variable), storage_of(variable)) else { return Ok(()) };
+        let (Some(ty), Some(storage)) = (c.types.held_by(variable), variable.storage().known()) else { return Ok(()) };
         let is_barred = match storage {
-            Uniform | StorageBuffer | PushConstant => return self.start(variable, c.types.without_array(ty), storage),
-            Workgroup if ty.block.is_some() => return self.start(variable, ty, storage),
+            Uniform | StorageBuffer | PushConstant => {
+                return self.start(variable.0, c.types.without_array(ty), storage);
+            }
+            Workgroup if ty.block.is_some() => return self.start(variable.0, ty, storage),
             Workgroup | UniformConstant => true,
             Function | Private => c.version > Version::V1_4,
             _ => false,
         };
         ensure!(
-            !(is_barred && ty.holds(holds::LAYOUT)), EXPLICIT_LAYOUT, variable.offset + 1,
-            "{} is {}, so its type {} cannot have offsets or strides", c.label(variable.word(2)),
-            storage_name(storage as u32), c.type_name(ty);
+            !(is_barred && ty.holds(holds::LAYOUT)), EXPLICIT_LAYOUT, variable.at(Inst::TYPE),
+            "{} is {}, so its type {} cannot have offsets or strides", c.label(variable.id()),
+            Storage::from(storage), c.type_name(ty);
             "declare the type again without them, and convert with OpCopyLogical"
         );
         Ok(())
     }
 
     /// `inst` gives a value of type `ty`.
-    pub fn physical_pointer(&mut self, inst: Inst, ty: &Ty) -> Checked {
+    pub fn physical_pointer(&mut self, inst: Inst, ty: &Type) -> Checked {
         let pointee = self.c.types.pointee(ty).filter(|_| ty.storage() == Some(PhysicalStorageBuffer));
         pointee.map_or(Ok(()), |pointee| self.start(inst, pointee, PhysicalStorageBuffer))
     }
 
-    fn start(&mut self, user: Inst, ty: &Ty, storage: StorageClass) -> Checked {
+    fn start(&mut self, user: Inst, ty: &Type, storage: StorageClass) -> Checked {
         let rules = match self.c.options.block_layout {
             BlockLayout::Unchecked => return Ok(()),
             BlockLayout::Scalar => Rules::Scalar,
@@ -72,15 +74,13 @@ impl<'c, 'a> Layouts<'c, 'a> {
                 Some(ty) if ty.is_array() && self.c.spend(1) => self.array(ty, it),
                 _ => Ok(()),
             };
-            checked.map_err(|error| {
-                error.also(user.offset, &format!("used as {} memory", storage_name(storage as u32)))
-            })?;
+            checked.map_err(|error| error.also(user.offset, &format!("used as {} memory", Storage::from(storage))))?;
         }
         Ok(())
     }
 
     fn alignment(&self, ty: Id, matrix: MatrixLayout, rules: Rules) -> u32 {
-        let (types, op) = (self.c.reflection(), |ty| self.c.def(ty).op());
+        let (types, op) = (self.c.types, |ty| self.c.def(ty).op());
         let scalar = types.alignment(ty, matrix, Rules::Scalar);
         match rules {
             _ if self.is_relaxed && op(ty) == Op::TypeVector => scalar,
@@ -93,22 +93,23 @@ impl<'c, 'a> Layouts<'c, 'a> {
 
     /// An array whose length can be specialized has no size yet.
     fn size(&self, ty: Id, matrix: MatrixLayout) -> u64 {
-        let declared = self.c.def(ty);
-        let is_open = declared.op() == Op::TypeArray && self.c.fixed_integer(declared.word(3)).is_none();
-        if is_open { 0 } else { self.c.reflection().size(ty, matrix) }
+        let length = self.c.module.get(ty).and_then(ArrayType::length);
+        let is_open = length.is_some_and(|length| self.c.fixed_integer(length).is_none());
+        if is_open { 0 } else { self.c.types.size(ty, matrix) }
     }
 
-    fn structure(&mut self, ty: &Ty, it: Placed) -> Checked {
+    fn structure(&mut self, ty: &Type, it: Placed) -> Checked {
         let c = self.c;
         // Offsets that are IDs are known only once the pipeline is made.
         if c.module.decorations(ty.id).any(|found| found.is(Decoration::OffsetIdEXT)) {
             return Ok(());
         }
-        let mut members = c.reflection().members(ty.id);
+        let mut members = c.types.members(ty.id);
         members.sort_by_key(|member| member.offset);
         let (mut free, mut previous) = (0, 0);
         for member in &members {
-            let (word, name) = (ty.inst.offset + 2 + member.index as usize, || c.member_label(ty.id, member.index));
+            let (word, name) =
+                (ty.inst.at(StructType::MEMBERS + member.index as usize), || c.member_label(ty.id, member.index));
             let offset = self.member(ty, member, it)?;
             ensure!(
                 u64::from(offset) >= free, EXPLICIT_LAYOUT, word,
@@ -132,8 +133,8 @@ impl<'c, 'a> Layouts<'c, 'a> {
     }
 
     /// Returns its offset.
-    fn member(&self, ty: &Ty, member: &Member, it: Placed) -> Checked<u32> {
-        let (c, word) = (self.c, ty.inst.offset + 2 + member.index as usize);
+    fn member(&self, ty: &Type, member: &Member, it: Placed) -> Checked<u32> {
+        let (c, word) = (self.c, ty.inst.at(StructType::MEMBERS + member.index as usize));
         let name = || c.member_label(ty.id, member.index);
         let lacks = |what: &str| {
             error!(
@@ -142,9 +143,9 @@ impl<'c, 'a> Layouts<'c, 'a> {
             )
         };
         let offset = member.offset.ok_or_else(|| lacks("Offset"))?;
-        let innermost = c.reflection().innermost(member.ty);
+        let innermost = c.types.innermost(member.ty);
         if let Some(vectors) =
-            c.reflection().vectors(innermost, member.matrix).filter(|_| c.def(innermost).op() == Op::TypeMatrix)
+            c.types.vectors(innermost, member.matrix).filter(|_| c.def(innermost).op() == Op::TypeMatrix)
         {
             member.matrix.row_major.ok_or_else(|| lacks("ColMajor"))?;
             let stride = member.matrix.stride.ok_or_else(|| lacks("MatrixStride"))?;
@@ -173,20 +174,20 @@ impl<'c, 'a> Layouts<'c, 'a> {
         Ok(offset)
     }
 
-    fn array(&mut self, ty: &Ty, it: Placed) -> Checked {
-        let (c, element, at) = (self.c, ty.inst.word(2), ty.inst.offset);
+    fn array(&mut self, ty: &Type, it: Placed) -> Checked {
+        let (c, element, at) = (self.c, ArrayType(ty.inst).element(), ty.inst.offset);
         ensure!(
             ty.has_stride, EXPLICIT_LAYOUT, at, "the array type {} has no ArrayStride", c.type_name(ty);
             "add `OpDecorate {} ArrayStride` with the bytes from one element to the next", c.typed(ty.id)
         );
-        let Some(stride) = c.reflection().array_stride(ty.id) else { return Ok(()) };
+        let Some(stride) = c.types.array_stride(ty.id) else { return Ok(()) };
         let (least, alignment) = (self.size(element, it.matrix).max(1), self.alignment(ty.id, it.matrix, it.rules));
         ensure!(
             u64::from(stride) >= least && stride % alignment == 0, EXPLICIT_LAYOUT, at,
             "{} has the ArrayStride {stride}, and needs a multiple of {alignment} from {least} up", c.type_name(ty);
             "{}", cure(it.rules, "change it")
         );
-        let count = if ty.op == Op::TypeArray { c.fixed_integer(ty.inst.word(3)).unwrap_or(1).min(16) } else { 1 };
+        let count = part_count(c, ty).unwrap_or(1).min(16);
         let phases =
             (0..if stride % 16 == 0 { 1 } else { count as u32 }).map(|at| (it.phase + at * (stride % 16)) % 16);
         self.pending.extend(phases.map(|phase| Placed { ty: element, phase, ..it }));

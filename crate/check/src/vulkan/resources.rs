@@ -1,15 +1,16 @@
 //! Descriptors and push constants.
 
-use crate::context::{Context, storage_of};
+use crate::Context;
 use crate::report::{Checked, Explain};
-use crate::wording::storage_name;
-use spvld_spv::spirv::{Capability, Decoration, Op, StorageClass::*};
-use spvld_spv::{EntryPoint, Inst};
+use spvld_spv::spirv::StorageClass::*;
+use spvld_spv::spirv::{Capability, Decoration, Op};
+use spvld_spv::view::Variable;
+use spvld_spv::{EntryPoint, Storage};
 
-pub fn is_block(c: &Context, variable: Inst) -> Checked {
-    let Some(storage @ (Uniform | StorageBuffer | PushConstant)) = storage_of(variable) else { return Ok(()) };
+pub fn is_block(c: &Context, variable: Variable) -> Checked {
+    let Some(storage @ (Uniform | StorageBuffer | PushConstant)) = variable.storage().known() else { return Ok(()) };
     let Some(ty) = c.types.held_by(variable).map(|ty| c.types.without_array(ty)) else { return Ok(()) };
-    let subject = || format!("{} is {}", c.label(variable.word(2)), storage_name(storage as u32));
+    let subject = || format!("{} is {}", c.label(variable.id()), Storage::from(storage));
     if ty.block.is_none() {
         let error =
             error!(BLOCK, variable.offset, "{}, but its struct {} is not decorated Block", subject(), c.label(ty.id));
@@ -24,12 +25,12 @@ pub fn is_block(c: &Context, variable: Inst) -> Checked {
     Ok(())
 }
 
-pub fn is_bound(c: &Context, variable: Inst) -> Checked {
-    let id = variable.word(2);
-    if !matches!(storage_of(variable), Some(Uniform | StorageBuffer | UniformConstant)) {
+pub fn is_bound(c: &Context, variable: Variable) -> Checked {
+    let id = variable.id();
+    if !matches!(variable.storage().known(), Some(Uniform | StorageBuffer | UniformConstant)) {
         return Ok(());
     }
-    let lacks = |kind| c.module.decoration(id, kind).is_none();
+    let lacks = |kind| !c.module.has_decoration(id, kind);
     // A descriptor heap is a built-in.
     let missing = [Decoration::DescriptorSet, Decoration::Binding].into_iter().find(|&kind| lacks(kind));
     let Some(kind) = missing.filter(|_| lacks(Decoration::BuiltIn)) else { return Ok(()) };
@@ -40,17 +41,16 @@ pub fn is_bound(c: &Context, variable: Inst) -> Checked {
 }
 
 /// An entry point has one variable of some storage classes at most.
-pub fn are_single(c: &Context, entry: EntryPoint, used: &[Inst]) -> Checked {
-    let listed = || entry.interface().iter().map(|&id| c.def(id));
+pub fn are_single(c: &Context, entry: EntryPoint, used: &[Variable]) -> Checked {
     let has_banks = c.has(Capability::PushConstantBanksNV);
     for storage in [PushConstant, IncomingRayPayloadKHR, HitAttributeKHR, IncomingCallableDataKHR] {
-        let mut all = used.iter().copied().chain(listed()).filter(|&it| storage_of(it) == Some(storage));
+        let mut all = used.iter().copied().chain(c.listed(entry)).filter(|it| it.storage() == storage);
         let Some(first) = all.next().filter(|_| !(has_banks && storage == PushConstant)) else { continue };
         if let Some(second) = all.find(|variable| variable.offset != first.offset) {
             let error = error!(
                 INTERFACE, second.offset,
-                "{} has two {} variables, {} and {}", entry.title(), storage_name(storage as u32),
-                c.label(first.word(2)), c.label(second.word(2));
+                "{} has two {} variables, {} and {}", entry.title(), Storage::from(storage),
+                c.label(first.id()), c.label(second.id());
                 "make them members of one struct"
             );
             return Err(error.also(first.offset, "the first"));

@@ -1,46 +1,71 @@
-//! Rewrites the objects that the options or the link's version change, before the link proper.
+//! Prepare: settles the header, and rewrites the objects that it or the options change.
+//!
+//! Whatever changes the inside of a function happens here, so the later phases copy functions verbatim.
 
 mod entries;
+pub mod header;
 mod modes;
 mod open_arrays;
 mod placeholders;
+mod renames;
+mod rewrite;
 mod strip;
 mod upgrade;
 mod workgroups;
 
-pub use placeholders::cut_placeholders;
-
-use crate::Options;
-use crate::loaded::placed_in;
+use crate::graph::Graph;
+use crate::load::Unit;
 use crate::report::Report;
-use crate::rewrite::Rewriter;
-use crate::unit::Unit;
-use spvld_spv::Version;
+use crate::steps::Done;
+use crate::{Options, debug_info, parallel};
+use header::Header;
+use rewrite::Rewrite;
+use spvld_spv::wording::counted;
 use std::sync::Arc;
 
-/// Returns how many objects changed.
-pub fn prepare(units: &mut [Arc<Unit>], version: Version, options: &Options, report: &mut Report) -> usize {
-    let before: Vec<_> = units.iter().map(Arc::as_ptr).collect();
-    cut_placeholders(units, options, report);
-    entries::rename(units, options, report);
-    entries::add(units, options, report);
-    open_arrays::close(units, report);
-    workgroups::confine(units, version, options, report);
-    upgrade::upgrade(units, version, report);
-    if options.strip_debug {
-        for index in 0..units.len() {
-            rewrite(units, index, report, strip::strip);
+pub fn prepare(mut units: Vec<Arc<Unit>>, options: &Options, report: &mut Report) -> Done<(Graph, Header)> {
+    let version = header::choose_version(&units, options, report);
+    let rewritten = rewrite_once(&mut units, report, |objects, report| {
+        let imports = placeholders::cut(objects, options, report);
+        renames::rename_entries(objects, options, report);
+        let mut entries = entries::plan(objects, &imports, options, report);
+        open_arrays::close(objects, &entries);
+        workgroups::confine(objects, &mut entries, version, options, report);
+        entries::declare(objects, &entries);
+        upgrade::upgrade(objects, version, report);
+        if options.strip_debug {
+            parallel::map(objects.iter_mut().collect(), strip::strip);
         }
-    }
-    units.iter().zip(before).filter(|&(unit, before)| Arc::as_ptr(unit) != before).count()
+    });
+    let summary = format!("{} at SPIR-V {version}, {rewritten} rewritten first", counted(units.len(), "object"));
+    let graph = Graph::new(units);
+    let header = Header::unite(&graph, version, options, report);
+    debug_info::report_faulty(&graph, report);
+    Done { value: (graph, header), summary }
 }
 
-/// Replaces unit `index` with the copy that `edit` writes.
-fn rewrite(units: &mut [Arc<Unit>], index: usize, report: &mut Report, edit: impl FnOnce(&Unit, &mut Rewriter)) {
-    let mut copy = Rewriter::new(&units[index]);
-    edit(&units[index], &mut copy);
-    match copy.finish() {
-        Ok(unit) => units[index] = Arc::new(unit),
-        Err(errors) => report.extend(placed_in(index, errors)),
+/// With only the pass that changes symbols, and whatever goes wrong.
+pub fn for_symbols(mut units: Vec<Arc<Unit>>, options: &Options) -> Graph {
+    rewrite_once(&mut units, &mut Report::default(), |objects, report| _ = placeholders::cut(objects, options, report));
+    Graph::new(units)
+}
+
+/// Replaces each unit that `passes` edit with its copy. Returns how many those are.
+fn rewrite_once(
+    units: &mut [Arc<Unit>],
+    report: &mut Report,
+    passes: impl FnOnce(&mut [Rewrite], &mut Report),
+) -> usize {
+    let mut objects: Vec<_> = units.iter().enumerate().map(|(index, unit)| Rewrite::new(index, unit)).collect();
+    passes(&mut objects, report);
+    objects.retain(|object| object.editor.has_edits());
+    let copies = parallel::map(objects, |object| (object.index, object.finish()));
+    let count = copies.len();
+    for (index, copy) in copies {
+        match copy {
+            Ok(unit) => units[index] = Arc::new(unit),
+            Err(errors) => report.extend(errors),
+        }
     }
+    count
 }

@@ -1,7 +1,8 @@
 //! The execution modes that a stage cannot do without.
 
-use crate::unit::arrays::{self, Array};
-use crate::unit::{Unit, block_of};
+use crate::load::Unit;
+use crate::load::arrays::{Array, Arrays};
+use spvld_analysis::Types;
 use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel as Stage, StorageClass};
 
 /// What a geometry shader can take, with its vertices.
@@ -15,27 +16,21 @@ pub const GEOMETRY_INPUTS: [(Mode, u32); 5] = [
 
 /// Each with its operand. The object's arrays tell how many vertices and primitives it means; else it is one triangle.
 pub fn required(unit: &Unit, stage: Stage) -> Vec<(Mode, Option<u32>)> {
-    let (module, arrays) = (unit.module(), arrays::of(unit));
-    let builtin = |array: &Array| BuiltIn::from_u32(module.decoration(array.variable, Decoration::BuiltIn)?.value());
-    let topology = |array: &Array| match builtin(array)? {
+    let (types, mut arrays) = (Types::new(unit.module()), Arrays::of(unit).all);
+    arrays.retain(|array| array.member.is_none() && types.is_arrayed(stage.into(), array.variable));
+    let topology = |array: &Array| match types.io_of(array.variable).builtin?.known()? {
         BuiltIn::PrimitivePointIndicesEXT => Some(Mode::OutputPoints),
         BuiltIn::PrimitiveLineIndicesEXT => Some(Mode::OutputLinesEXT),
         BuiltIn::PrimitiveTriangleIndicesEXT => Some(Mode::OutputTrianglesEXT),
         _ => None,
     };
-    let has = |array: &Array, kind| {
-        let mut decorations =
-            module.decorations(array.variable).chain(module.decorations(block_of(module, array.variable)));
-        decorations.any(|found| found.is(kind))
+    let longest = |storage: StorageClass, is_counted: &dyn Fn(&Array) -> bool| {
+        let counted = arrays.iter().filter(|array| array.variable.storage() == storage && is_counted(array));
+        counted.filter_map(|array| array.length).max()
     };
-    let longest = |class: StorageClass, is_counted: &dyn Fn(&Array) -> bool| {
-        let is_in_class = |array: &&Array| module.def(array.variable).is_some_and(|it| it.word(3) == class as u32);
-        let whole = arrays.iter().filter(|array| array.member.is_none()).filter(is_in_class);
-        whole.filter(|array| is_counted(array)).filter_map(|array| array.length).max()
-    };
-    let is_per_primitive = |array: &Array| topology(array).is_some() || has(array, Decoration::PerPrimitiveEXT);
-    let is_per_vertex =
-        |array: &Array| builtin(array).is_none() && !has(array, Decoration::Patch) && !is_per_primitive(array);
+    let is_per_primitive =
+        |array: &Array| topology(array).is_some() || types.io_of(array.variable).has(Decoration::PerPrimitiveEXT);
+    let is_per_vertex = |array: &Array| types.io_of(array.variable).builtin.is_none() && !is_per_primitive(array);
     let vertices = |class| longest(class, &is_per_vertex).unwrap_or(3);
     match stage {
         Stage::Fragment => vec![(Mode::OriginUpperLeft, None)],

@@ -2,24 +2,22 @@
 //!
 //! In a library, glslang writes them as runtime arrays, which Vulkan allows only in buffers and for descriptors.
 
+use super::Rewrite;
+use super::entries::Planned;
 use super::modes::GEOMETRY_INPUTS;
-use super::rewrite;
-use crate::report::Report;
-use crate::rewrite::Rewriter;
-use crate::unit::Unit;
-use crate::unit::arrays::{self, Array};
-use hashbrown::HashMap;
-use spvld_spv::grammar::EnumId;
-use spvld_spv::spirv::{Capability, Decoration, ExecutionModel, Op, StorageClass};
-use spvld_spv::{Id, Inst, Section};
-use std::sync::Arc;
+use crate::load::arrays::{Array, Arrays};
+use hashbrown::{HashMap, HashSet};
+use spvld_analysis::{Modes, Types};
+use spvld_spv::spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op};
+use spvld_spv::view::{self, PointerType, StructType};
+use spvld_spv::{Editor, Enumerant, Id, Inst, Position, Section};
 
-pub fn close(units: &mut [Arc<Unit>], report: &mut Report) {
-    let has_open = |unit: &Arc<Unit>| unit.has_open_array && !unit.is_kernel();
-    if !units.iter().any(has_open) || units.iter().all(|unit| unit.entry_points().next().is_none()) {
+pub fn close(objects: &mut [Rewrite], planned: &[Planned]) {
+    let has_open = objects.iter().any(|object| object.unit.has_open_array && !object.unit.is_kernel());
+    if !has_open || planned.is_empty() && objects.iter().all(|object| object.unit.entry_points().next().is_none()) {
         return;
     }
-    let arrays: Vec<_> = units.iter().map(|unit| arrays::of(unit)).collect();
+    let arrays: Vec<_> = objects.iter().map(reached_arrays).collect();
     let open_keys = arrays.iter().flatten().filter(|array| array.length.is_none()).filter_map(Array::key);
     let mut lengths: HashMap<_, _> = open_keys.map(|key| (key, 1)).collect();
     for array in arrays.iter().flatten() {
@@ -27,91 +25,105 @@ pub fn close(units: &mut [Arc<Unit>], report: &mut Report) {
             *length = array.length.unwrap_or(array.reached).max(*length);
         }
     }
-    let vertices = units.iter().filter_map(|unit| geometry_vertices(unit)).max().unwrap_or(0);
-    for (index, arrays) in arrays.iter().enumerate() {
-        let resized = arrays.iter().filter_map(|array| {
+    let vertices = geometry_vertices(objects, planned);
+    for (object, arrays) in objects.iter_mut().zip(&arrays) {
+        let geometry = object.unit.capability(Capability::Geometry).map(|_| Types::new(object.module));
+        let mut resized = Vec::new();
+        for array in arrays {
             let agreed = array.key().and_then(|key| lengths.get(&key)).copied().unwrap_or(1);
+            let is_per_vertex = |types: &Types| {
+                array.member.is_none()
+                    && types.is_arrayed(ExecutionModel::Geometry.into(), array.variable)
+                    && !object.module.has_decoration(array.variable.id(), Decoration::BuiltIn)
+            };
             match array.length {
-                None if is_per_vertex(&units[index], array) => Some((array, agreed.max(vertices))),
-                None => Some((array, agreed.max(array.reached))),
+                None if geometry.as_ref().is_some_and(is_per_vertex) => resized.push((array, agreed.max(vertices))),
+                None => resized.push((array, agreed.max(array.reached))),
                 // A whole shader declares the distances that it does not use, with one element.
-                Some(own) => (own < agreed && array.reached == 0 && array.member.is_some()).then_some((array, agreed)),
+                Some(own) if own < agreed && array.reached == 0 && array.member.is_some() => {
+                    resized.push((array, agreed))
+                }
+                Some(_) => {}
             }
-        });
-        let resized: Vec<_> = resized.collect();
+        }
         if !resized.is_empty() {
-            rewrite(units, index, report, |unit, copy| resize(unit, &resized, copy));
+            let closed = resize(&mut object.editor, &resized);
+            drop_open_descriptors(object, &closed);
         }
     }
 }
 
-/// An input of a geometry shader, with an element for each vertex.
-fn is_per_vertex(unit: &Unit, array: &Array) -> bool {
-    let module = unit.module();
-    array.member.is_none()
-        && module.def(array.variable).is_some_and(|variable| variable.word(3) == StorageClass::Input as u32)
-        && module.decoration(array.variable, Decoration::BuiltIn).is_none()
-        && unit.capability(Capability::Geometry).is_some()
+fn reached_arrays<'a>(Rewrite { unit, module, editor, .. }: &Rewrite<'a>) -> Vec<Array<'a>> {
+    let mut arrays = Arrays::of(unit);
+    let code = module.functions().iter().flat_map(|function| module.insts_in(function.range()));
+    arrays.follow(module, code.filter(|inst| !editor.is_removed(inst.offset)));
+    arrays.all
 }
 
-/// The vertices of the primitive that the object's geometry shader takes.
-fn geometry_vertices(unit: &Unit) -> Option<u32> {
-    let entry = unit.entry_points().find(|entry| entry.model() == ExecutionModel::Geometry as u32)?;
-    let mut modes = unit.directives(Section::ExecutionModes).filter(|mode| mode.word(1) == entry.function());
-    modes.find_map(|mode| Some(GEOMETRY_INPUTS.iter().find(|input| input.0 as u32 == mode.word(2))?.1))
+/// The most vertices of a primitive that a geometry shader takes.
+fn geometry_vertices(objects: &[Rewrite], planned: &[Planned]) -> u32 {
+    let mut modes: Vec<Enumerant<ExecutionMode>> = Vec::new();
+    for Rewrite { unit, module, .. } in objects {
+        if let Some(entry) = unit.entry_points().find(|entry| entry.model() == ExecutionModel::Geometry) {
+            modes.extend(Modes::new(module).of(entry.function()).iter().map(|mode| mode.kind()));
+        }
+    }
+    for entry in planned.iter().filter(|entry| entry.asked.stage == ExecutionModel::Geometry) {
+        modes.extend(entry.modes.iter().map(|&(mode, _)| Enumerant::from(mode)));
+    }
+    let taken = GEOMETRY_INPUTS.into_iter().filter(|&(input, _)| modes.contains(&input.into()));
+    taken.map(|(_, vertices)| vertices).max().unwrap_or(0)
 }
 
 /// An open array changes in place. A sized one may share its type with others, so its member gets a new one.
-fn resize(unit: &Unit, resized: &[(&Array, u32)], copy: &mut Rewriter) {
-    let module = unit.module();
-    let (mut open, mut members) = (HashMap::new(), HashMap::<Id, Vec<_>>::new());
+fn resize(editor: &mut Editor, resized: &[(&Array, u32)]) -> HashSet<Id> {
+    let mut longest = HashMap::new();
     for &(array, length) in resized {
-        match array.member.filter(|_| array.length.is_some()) {
-            Some((block, index)) => members.entry(block).or_default().push((index, array.ty, length)),
-            None => _ = open.entry(array.ty).and_modify(|most: &mut u32| *most = length.max(*most)).or_insert(length),
+        let most = longest.entry(array.ty.id()).or_insert(length);
+        *most = length.max(*most);
+    }
+    let mut closed = HashSet::new();
+    for &(&Array { ty, member, length: old, .. }, length) in resized {
+        match member.filter(|_| old.is_some()).and_then(|(block, index)| Some((editor.module.def(block)?, index))) {
+            Some((block, index)) => {
+                let operands = [editor.fresh_id(), ty.element(), declare_length(editor, block, length)];
+                editor.add(Position::Before(block), block.offset, Op::TypeArray, &operands);
+                editor.patch(block)[StructType::MEMBERS + index as usize] = operands[0];
+            }
+            None if closed.insert(ty.id()) => {
+                let length = declare_length(editor, ty.0, longest[&ty.id()]);
+                editor.replace(ty.0, Op::TypeArray, &[ty.id(), ty.element(), length]);
+            }
+            None => {}
         }
     }
-    let is_still_open =
-        |ty: Id| module.def(ty).is_some_and(|ty| ty.op() == Op::TypeRuntimeArray) && !open.contains_key(&ty);
-    let has_open_descriptors =
-        module.module_level().any(|inst| inst.op() == Op::TypePointer && is_still_open(inst.word(3)));
-    for inst in module.insts().filter(|&inst| has_open_descriptors || !is_for_open_descriptors(unit, inst)) {
-        match inst.op() {
-            Op::TypeRuntimeArray if let Some(&length) = open.get(&inst.word(1)) => {
-                declare_array(inst, [inst.word(1), inst.word(2), length], copy);
-            }
-            Op::TypeStruct if let Some(members) = members.get(&inst.word(1)) => {
-                let mut operands = inst.tail(1).to_vec();
-                for &(index, old, length) in members {
-                    let (id, element) = (copy.fresh_id(), module.def(old).map_or(0, |old| old.word(2)));
-                    declare_array(inst, [id, element, length], copy);
-                    operands[1 + index as usize] = id;
-                }
-                copy.add(inst, Op::TypeStruct, &operands);
-            }
-            _ => _ = copy.keep(inst),
-        }
-    }
+    closed
 }
 
-fn declare_array(cause: Inst, [id, element, length]: [u32; 3], copy: &mut Rewriter) {
-    let (uint, constant) = (copy.fresh_id(), copy.fresh_id());
-    copy.add(cause, Op::TypeInt, &[uint, 32, 0]);
-    copy.add(cause, Op::Constant, &[uint, constant, length]);
-    copy.add(cause, Op::TypeArray, &[id, element, constant]);
+fn declare_length(editor: &mut Editor, user: Inst, length: u32) -> Id {
+    let (uint, constant) = (editor.fresh_id(), editor.fresh_id());
+    editor.add(Position::Before(user), user.offset, Op::TypeInt, &[uint, 32, 0]);
+    editor.add(Position::Before(user), user.offset, Op::Constant, &[uint, constant, length]);
+    constant
 }
 
 /// glslang declares this capability for any open array, and it would ask a feature of the device for nothing.
-fn is_for_open_descriptors(unit: &Unit, inst: Inst) -> bool {
-    const CAPABILITY: u32 = Capability::RuntimeDescriptorArray as u32;
-    let comes_from_it = |number: u32| {
-        let extensions = EnumId::CAPABILITY.get(number).map_or(&[][..], |entry| entry.requires.extensions);
-        extensions.iter().any(|name| name.as_bytes() == inst.string_bytes(1))
-    };
-    let mut others = unit.directives(Section::Capabilities).map(|inst| inst.word(1)).filter(|&it| it != CAPABILITY);
-    match inst.op() {
-        Op::Capability => inst.word(1) == CAPABILITY,
-        Op::Extension => comes_from_it(CAPABILITY) && !others.any(comes_from_it),
-        _ => false,
+fn drop_open_descriptors(Rewrite { unit, module, editor, .. }: &mut Rewrite, closed: &HashSet<Id>) {
+    const CAPABILITY: Capability = Capability::RuntimeDescriptorArray;
+    let is_still_open = |ty: Id| module.op_of(ty) == Op::TypeRuntimeArray && !closed.contains(&ty);
+    if module.all().filter_map(PointerType::pointee).any(is_still_open) {
+        return;
+    }
+    let (own, others): (Vec<_>, Vec<_>) = unit.capabilities().partition(|declared| declared.kind() == CAPABILITY);
+    own.into_iter().for_each(|declared| editor.remove(declared.0));
+    for extension in unit.directives::<view::Extension>(Section::Extensions) {
+        let brings = |capability: Enumerant<Capability>| {
+            capability
+                .entry()
+                .is_some_and(|it| it.requires.extensions.iter().any(|name| name.as_bytes() == extension.text()))
+        };
+        if brings(CAPABILITY.into()) && !others.iter().any(|other| brings(other.kind())) {
+            editor.remove(extension.0);
+        }
     }
 }

@@ -1,69 +1,47 @@
 //! `--import`: turns a function with a placeholder body into an import.
 
-use super::rewrite;
+use super::Rewrite;
 use crate::report::Report;
-use crate::rewrite::Rewriter;
-use crate::unit::Unit;
 use crate::{Options, codes};
-use hashbrown::{HashMap, HashSet};
+use hashbrown::HashSet;
 use spvld_spv::spirv::{Capability, Decoration, LinkageType, Op};
-use spvld_spv::{Diagnostic, Id, string_words};
-use std::sync::Arc;
+use spvld_spv::{Diagnostic, FunctionSpan, Position, Section, string_words};
 
-pub fn cut_placeholders(units: &mut [Arc<Unit>], options: &Options, report: &mut Report) {
-    if options.imports.is_empty() {
-        return;
-    }
+/// Returns the names that are imported now, and were not.
+pub fn cut<'o>(objects: &mut [Rewrite], options: &'o Options, report: &mut Report) -> HashSet<&'o str> {
     let names: HashSet<&str> = options.imports.iter().map(String::as_str).collect();
-    let mut matched = HashSet::new();
-    for index in 0..units.len() {
-        let placeholders = find(&units[index], &names);
-        matched.extend(placeholders.values().copied());
-        let unit = &units[index];
-        let imported = unit.symbols.iter().filter(|symbol| !symbol.linkage.defines());
-        matched
-            .extend(imported.filter_map(|symbol| names.get(str::from_utf8(unit.symbol_name(symbol)).ok()?).copied()));
-        if !placeholders.is_empty() {
-            rewrite(units, index, report, |unit, copy| cut(unit, &placeholders, copy));
-        }
-    }
-    for name in options.imports.iter().filter(|name| !matched.contains(name.as_str())) {
-        let error = Diagnostic::error(
-            codes::UNMATCHED_OPTION,
-            format!("--import: no object has a placeholder called `{name}`"),
-        );
-        report.push(error.note(
-            "it must be a function that OpName names and that is not exported; stripping and inlining remove it",
-        ));
-    }
-}
-
-/// glslang appends the parameter types to a name, as in `square(u1;`.
-fn find<'a>(unit: &Unit, names: &HashSet<&'a str>) -> HashMap<Id, &'a str> {
-    let private = unit.module().functions().iter().filter(|function| unit.module().linkage(function.id).is_none());
-    let wanted = |id| {
-        let name = unit.object.name_of(id)?;
-        Some((id, *names.get(&*name).or_else(|| names.get(name.split_once('(')?.0))?))
-    };
-    private.filter_map(|function| wanted(function.id)).collect()
-}
-
-fn cut(unit: &Unit, placeholders: &HashMap<Id, &str>, copy: &mut Rewriter) {
-    let mut is_cutting = false;
-    for inst in unit.module().insts() {
-        match inst.op() {
-            Op::Function if let Some(name) = placeholders.get(&inst.word(2)) => {
-                let mut attributes = vec![inst.word(2), Decoration::LinkageAttributes as u32];
-                attributes.extend(string_words(name.as_bytes()).chain([LinkageType::Import as u32]));
-                copy.add(inst, Op::Capability, &[Capability::Linkage as u32]);
-                copy.add(inst, Op::Decorate, &attributes);
-                is_cutting = true;
+    let (mut cut, mut imported) = (HashSet::new(), HashSet::new());
+    for object in objects.iter_mut().take_while(|_| !names.is_empty()) {
+        let unit = object.unit;
+        imported.extend(unit.symbols.iter().filter(|it| !it.linkage.defines()).map(|it| unit.symbol_name(it)));
+        for &function in unit.module().functions().iter().filter(|it| unit.module().linkage(it.id).is_none()) {
+            let Some(own) = unit.object.name_of(function.id) else { continue };
+            // glslang appends the parameter types to a name, as in `square(u1;`.
+            if let Some(&name) = names.get(&*own).or_else(|| names.get(own.split_once('(')?.0)) {
+                make_import(object, function, name);
+                cut.insert(name);
             }
-            Op::FunctionParameter => {}
-            Op::FunctionEnd => is_cutting = false,
-            _ if is_cutting => continue,
-            _ => {}
         }
-        copy.keep(inst);
+    }
+    for name in
+        options.imports.iter().filter(|name| !cut.contains(name.as_str()) && !imported.contains(name.as_bytes()))
+    {
+        let message = format!("--import: no object has a placeholder called `{name}`");
+        let note = "it must be a function that OpName names and that is not exported; stripping and inlining remove it";
+        report.push(Diagnostic::error(codes::UNMATCHED_OPTION, message).note(note));
+    }
+    cut
+}
+
+fn make_import(Rewrite { module, editor, .. }: &mut Rewrite, function: FunctionSpan, name: &str) {
+    let mut attributes = vec![function.id, Decoration::LinkageAttributes as u32];
+    attributes.extend(string_words(name.as_bytes()).chain([LinkageType::Import as u32]));
+    let cause = function.start.index();
+    editor.add(Position::EndOf(Section::Capabilities), cause, Op::Capability, &[Capability::Linkage as u32]);
+    editor.add(Position::EndOf(Section::Annotations), cause, Op::Decorate, &attributes);
+    for inst in module.insts_in(function.range()) {
+        if !matches!(inst.op(), Op::Function | Op::FunctionParameter | Op::FunctionEnd) {
+            editor.remove(inst);
+        }
     }
 }

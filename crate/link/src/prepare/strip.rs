@@ -1,9 +1,8 @@
 //! `--strip-debug`.
 
-use crate::rewrite::Rewriter;
-use crate::unit::{Kind, Unit};
+use super::Rewrite;
 use spvld_spv::spirv::Op;
-use spvld_spv::{Inst, Module, Section};
+use spvld_spv::{Inst, Module, Section, view};
 
 fn is_debug_set(module: &Module, id: u32) -> bool {
     module.extended_set(id).is_some_and(|set| set.is_debug_info() || set.name == "NonSemantic.Graph.DebugInfo.")
@@ -12,33 +11,33 @@ fn is_debug_set(module: &Module, id: u32) -> bool {
 fn is_debug(module: &Module, inst: Inst) -> bool {
     match inst.op() {
         Op::Line | Op::NoLine => true,
-        Op::ExtInstImport => is_debug_set(module, inst.word(1)),
-        Op::ExtInst | Op::ExtInstWithForwardRefsKHR => is_debug_set(module, inst.word(3)),
+        Op::ExtInstImport => is_debug_set(module, inst.id()),
+        Op::ExtInst | Op::ExtInstWithForwardRefsKHR => is_debug_set(module, view::Extended(inst).set()),
         _ => matches!(module.section_of(inst, false), Section::Sources | Section::Names | Section::Processes),
     }
 }
 
 /// Strings stay where something else needs them, such as the format of a `DebugPrintf`.
-pub fn strip(unit: &Unit, copy: &mut Rewriter) {
-    let module = unit.module();
+pub fn strip(Rewrite { module, editor, .. }: &mut Rewrite) {
     let has_other_sets = module
         .extended_sets()
         .any(|id| !is_debug_set(module, id) && module.extended_set(id).is_some_and(|set| set.is_non_semantic()));
     let mut needed = module.id_map::<bool>();
-    if unit.nodes.iter().any(|node| node.kind == Kind::String) {
-        let users = module.insts().filter(|&inst| !is_debug(module, inst));
+    if module.contains(Op::String) {
+        let users = editor.remaining().filter(|&inst| !is_debug(module, inst));
         users.flat_map(|inst| module.uses(inst)).for_each(|(_, id)| needed.set(id, true));
     }
     for inst in module.insts() {
         let stays = match inst.op() {
-            Op::String => needed.get(inst.word(1)),
-            Op::Extension if !has_other_sets => {
-                !matches!(inst.string_bytes(1), b"SPV_KHR_non_semantic_info" | b"SPV_KHR_relaxed_extended_instruction")
-            }
+            Op::String => needed.get(inst.id()),
+            Op::Extension if !has_other_sets => !matches!(
+                view::Extension(inst).text(),
+                b"SPV_KHR_non_semantic_info" | b"SPV_KHR_relaxed_extended_instruction"
+            ),
             _ => !is_debug(module, inst),
         };
-        if stays {
-            copy.keep(inst);
+        if !stays {
+            editor.remove(inst);
         }
     }
 }

@@ -1,26 +1,27 @@
 //! Keeps one object's `WorkgroupSize`, which overrides every entry point of a module, from resizing another's.
 
-use super::rewrite;
+use super::Rewrite;
+use super::entries::Planned;
+use crate::load::Unit;
 use crate::options::has_workgroups;
 use crate::report::Report;
-use crate::rewrite::Rewriter;
-use crate::unit::Unit;
 use crate::{Options, codes};
 use hashbrown::HashSet;
-use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode, Op};
-use spvld_spv::{Api, Diagnostic, Id, Inst, Module, Version};
-use std::sync::Arc;
+use spvld_analysis::modes::{self, SIZES};
+use spvld_spv::annotations::Decorated;
+use spvld_spv::spirv::{Decoration, ExecutionMode, Op};
+use spvld_spv::view::Mode;
+use spvld_spv::{Api, Diagnostic, Id, Inst, Module, Position, Section, Version, view};
 
 /// Each dimension's constant. Empty if the size is not a composite of three.
 fn dimensions(unit: &Unit) -> Vec<Inst<'_>> {
-    let size = unit.workgroup_size.and_then(|id| unit.module().def(id));
-    let composite = size
-        .filter(|size| matches!(size.op(), Op::ConstantComposite | Op::SpecConstantComposite) && size.words.len() == 6);
-    composite.iter().flat_map(|size| size.tail(3)).filter_map(|&id| unit.module().def(id)).collect()
+    let size = unit.workgroup_size.and_then(|id| unit.module().get::<view::Composite>(id));
+    let parts = size.map(view::Composite::parts).filter(|parts| parts.len() == 3).unwrap_or_default();
+    parts.iter().filter_map(|&id| unit.module().def(id)).collect()
 }
 
 fn spec_id(module: &Module, dimension: Inst) -> Option<u32> {
-    module.decoration(dimension.word(2), Decoration::SpecId).map(|decoration| decoration.value())
+    module.decoration_value(dimension.id(), Decoration::SpecId)
 }
 
 fn is_fixed(module: &Module, dimension: Inst) -> bool {
@@ -30,41 +31,50 @@ fn is_fixed(module: &Module, dimension: Inst) -> bool {
 /// Each dimension's `SpecId` and default, if it is as simple as that.
 fn meaning(unit: &Unit) -> Option<Vec<(Option<u32>, u64)>> {
     let module = unit.module();
-    let of = |dimension: Inst| Some((spec_id(module, dimension), module.constant_bits(dimension.word(2))?));
+    let of = |dimension: Inst| Some((spec_id(module, dimension), module.constant_bits(dimension.id())?));
     dimensions(unit).into_iter().map(of).collect::<Option<Vec<_>>>().filter(|dimensions| !dimensions.is_empty())
 }
 
-/// The functions of the entry points that the object's own `WorkgroupSize` governs. `--entry` may give another size.
-fn governed(unit: &Unit, options: &Options) -> Vec<Id> {
-    let is_given =
-        |name: &str| options.entries.iter().any(|entry| entry.symbol == name && entry.workgroup_size.is_some());
-    let entries = unit.entry_points().filter(|entry| has_workgroups(entry.model()) && !is_given(&entry.name()));
-    entries.map(|entry| entry.function()).collect()
-}
-
-pub fn confine(units: &mut [Arc<Unit>], version: Version, options: &Options, report: &mut Report) {
-    let sized: Vec<_> = (0..units.len()).filter(|&index| units[index].workgroup_size.is_some()).collect();
+pub fn confine(
+    objects: &mut [Rewrite],
+    planned: &mut [Planned],
+    version: Version,
+    options: &Options,
+    report: &mut Report,
+) {
+    let sized: Vec<_> = objects.iter().filter(|it| it.unit.workgroup_size.is_some()).map(|it| it.index).collect();
     if sized.is_empty() {
         return;
     }
-    let runs_workgroups = |&index: &usize| units[index].entry_points().any(|entry| has_workgroups(entry.model()));
-    let mut owners: Vec<_> = (0..units.len()).filter(runs_workgroups).collect();
+    let own_entries = |unit: &Unit| {
+        unit.entry_points().filter(|it| has_workgroups(it.model())).map(|it| it.function()).collect::<Vec<_>>()
+    };
+    let runs_in = |entry: &Planned, index| entry.object == index && has_workgroups(entry.asked.stage.into());
+    let runs_workgroups = |&index: &usize| {
+        !own_entries(objects[index].unit).is_empty() || planned.iter().any(|entry| runs_in(entry, index))
+    };
+    let mut owners: Vec<_> = (0..objects.len()).filter(runs_workgroups).collect();
     if owners.is_empty() {
         owners.clone_from(&sized);
     }
     // Equal specializable sizes merge into one built-in that is right for all, in any version.
-    let shared = meaning(&units[owners[0]]).filter(|size| size.iter().any(|dimension| dimension.0.is_some()));
-    let agree = owners.len() == 1 || shared.is_some() && owners.iter().all(|&index| meaning(&units[index]) == shared);
+    let shared = meaning(objects[owners[0]].unit).filter(|size| size.iter().any(|dimension| dimension.0.is_some()));
+    let agree =
+        owners.len() == 1 || shared.is_some() && owners.iter().all(|&index| meaning(objects[index].unit) == shared);
     let owners_keep_it = agree && options.entries.iter().all(|entry| entry.workgroup_size.is_none());
     for index in sized.into_iter().filter(|index| !(owners_keep_it && owners.binary_search(index).is_ok())) {
-        let functions = governed(&units[index], options);
-        match check_specializable(&units[index], index, version, options).filter(|_| !functions.is_empty()) {
-            Some(error) if error.is_error() => report.push(error),
-            warning => {
-                report.extend(warning);
-                rewrite(units, index, report, |unit, copy| lower(unit, &functions, copy));
-            }
+        let object = &mut objects[index];
+        // The object's size governs its entry points, unless `--entry` gives another.
+        let mut governed = own_entries(object.unit);
+        for entry in planned.iter_mut().filter(|entry| runs_in(entry, index) && entry.asked.workgroup_size.is_none()) {
+            governed.push(entry.function);
+            entry.size = None;
         }
+        let objection = check_specializable(object.unit, index, version, options).filter(|_| !governed.is_empty());
+        if !objection.as_ref().is_some_and(Diagnostic::is_error) {
+            lower(object, &governed);
+        }
+        report.extend(objection);
     }
 }
 
@@ -92,33 +102,27 @@ fn check_specializable(unit: &Unit, index: usize, version: Version, options: &Op
     Some(diagnostic.at(unit.place(index, unit.module().def_offset(unit.workgroup_size?)?), ""))
 }
 
-fn lower(unit: &Unit, functions: &[Id], copy: &mut Rewriter) {
-    let (module, dimensions) = (unit.module(), dimensions(unit));
+/// Turns the built-in into an execution mode of each of `functions`.
+fn lower(Rewrite { unit, module, editor, .. }: &mut Rewrite, functions: &[Id]) {
     let governed: HashSet<_> = functions.iter().collect();
-    let is_size = |mode| mode == ExecutionMode::LocalSize as u32 || mode == ExecutionMode::LocalSizeId as u32;
-    for inst in module.insts() {
-        match inst.op() {
-            Op::Decorate if inst.tail(2) == [Decoration::BuiltIn as u32, BuiltIn::WorkgroupSize as u32] => {
-                let is_constant = module.def(inst.word(1)).is_none_or(|target| !target.is_variable());
-                if is_constant {
-                    continue;
-                }
-            }
-            Op::ExecutionMode | Op::ExecutionModeId if governed.contains(&inst.word(1)) && is_size(inst.word(2)) => {
-                continue;
-            }
-            _ if inst.result().is_some() && inst.result() == unit.workgroup_size => {
-                let (op, mode, word) = match dimensions.iter().all(|&dimension| is_fixed(module, dimension)) {
-                    true => (Op::ExecutionMode, ExecutionMode::LocalSize, 3),
-                    false => (Op::ExecutionModeId, ExecutionMode::LocalSizeId, 2),
-                };
-                for &function in functions {
-                    let sizes = dimensions.iter().map(|dimension| dimension.word(word));
-                    copy.add(inst, op, &[function, mode as u32].into_iter().chain(sizes).collect::<Vec<_>>());
-                }
-            }
-            _ => {}
+    for mode in unit.directives::<Mode>(Section::ExecutionModes) {
+        if governed.contains(&mode.function()) && mode.kind().is_any(SIZES) {
+            editor.remove(mode.0);
         }
-        copy.keep(inst);
+    }
+    for found in module.module_level().filter_map(Decorated::written_by) {
+        if found.member.is_none() && modes::sets_size(module, found.written_target(), found) {
+            editor.remove(found.inst);
+        }
+    }
+    let dimensions = dimensions(unit);
+    let (op, mode, size_of): (_, _, fn(&Inst) -> u32) = match dimensions.iter().all(|&it| is_fixed(module, it)) {
+        true => (Op::ExecutionMode, ExecutionMode::LocalSize, |&dimension| view::Number(dimension).low()),
+        false => (Op::ExecutionModeId, ExecutionMode::LocalSizeId, |dimension| dimension.id()),
+    };
+    let cause = unit.workgroup_size.and_then(|id| module.def_offset(id)).unwrap_or(0);
+    for &function in functions {
+        let operands: Vec<_> = [function, mode as u32].into_iter().chain(dimensions.iter().map(size_of)).collect();
+        editor.add(Position::EndOf(Section::ExecutionModes), cause, op, &operands);
     }
 }

@@ -1,75 +1,82 @@
 //! Buffers, push constants, and the bindings of all resources.
 
 use super::draft::Draft;
+use super::relayout::relaid_variable;
 use super::{Role, Target};
 use crate::failure::{Failure, Result};
+use hashbrown::HashSet;
 use spvld_spv::annotations::Decorated;
 use spvld_spv::spirv::{Decoration, Op, StorageClass};
-use spvld_spv::{Id, Inst, limits};
+use spvld_spv::view::Variable;
+use spvld_spv::{Id, limits};
 
-impl Draft<'_> {
-    pub fn buffer(&mut self, inst: Inst, mut class: StorageClass, pointee: Id) -> Result<()> {
-        use Decoration::*;
-        let (id, block) = (inst.word(2), self.types.innermost(pointee));
-        let is_kept = |found: Decorated| [NonWritable, Coherent, Volatile].iter().any(|&kind| found.is(kind));
-        self.copy_decorations(id, id, is_kept);
-        self.bind(id, id, 0);
-        let read_only_members = self.module.decorations(block).filter(|found| found.is(NonWritable)).count();
-        if read_only_members >= self.module.def(block).map_or(0, |ty| ty.tail(2).len()) {
-            self.decorate(id, NonWritable, &[]);
-        }
-        if class == StorageClass::Uniform && self.module.decoration(block, BufferBlock).is_some() {
-            class = StorageClass::StorageBuffer;
-        }
-        // naga's immediates hold no arrays.
-        if class == StorageClass::PushConstant && (self.target == Target::WebGpu || self.relayout.has_array(block)) {
-            let binding = self.spare_binding();
-            self.push_binding = Some(binding);
-            self.note(format!("The push constants become a read-only storage buffer at set 0, binding {binding}."));
-            self.decorate(id, DescriptorSet, &[0]);
-            self.decorate(id, Binding, &[binding]);
-            self.decorate(id, NonWritable, &[]);
-            class = StorageClass::StorageBuffer;
-        }
-        let ty = match self.relaid_variable(id, pointee) {
-            Some(twin) => self.pointer_type(StorageClass::StorageBuffer, twin),
-            None => inst.word(1),
-        };
-        self.globals.push(inst.offset, Op::Variable, &[&[ty, id, class as u32], inst.tail(4)].concat());
-        if block != pointee {
-            let count = self.resource_count(pointee)?;
-            self.globals.cast(Role::Array(count));
-        }
-        Ok(())
-    }
+#[derive(Default)]
+pub(super) struct Bindings {
+    /// Each set and binding that is in use.
+    taken: HashSet<(u32, u32)>,
+    spares: u32,
+}
 
-    /// Gives `id` the descriptor slot of the real `of`, with `shift` added to its binding.
-    pub fn bind(&mut self, id: Id, of: Id, shift: u32) {
-        let number = |kind| self.module.decoration(of, kind).map(|found| found.value());
-        let Some((set, binding)) = number(Decoration::DescriptorSet).zip(number(Decoration::Binding)) else { return };
-        let mut binding = binding.saturating_add(shift);
-        if !self.slots.insert((set, binding)) {
-            self.has_aliases = true;
-            self.note("Variables that share a descriptor slot get bindings of their own, as WebGPU demands.");
-            binding = self.spare_binding();
-        }
-        self.decorate(id, Decoration::DescriptorSet, &[set]);
-        self.decorate(id, Decoration::Binding, &[binding]);
+pub(super) fn buffer(draft: &mut Draft, inst: Variable, mut class: StorageClass, pointee: Id) -> Result<()> {
+    use Decoration::*;
+    let (id, block) = (inst.id(), draft.types.innermost(pointee));
+    let is_kept = |found: Decorated| found.kind.is_any(&[NonWritable, Coherent, Volatile]);
+    draft.copy_decorations(id, id, is_kept);
+    bind(draft, id, id, 0);
+    if draft.types.all_members_have(block, NonWritable) {
+        draft.decorate(id, NonWritable, &[]);
     }
+    if class == StorageClass::Uniform && draft.module.has_decoration(block, BufferBlock) {
+        class = StorageClass::StorageBuffer;
+    }
+    // naga's immediates hold no arrays.
+    if class == StorageClass::PushConstant && (draft.target == Target::WebGpu || draft.relayout.has_array(block)) {
+        let binding = spare_binding(draft);
+        draft.remarks.push_binding = Some(binding);
+        draft.note(format!("The push constants become a read-only storage buffer at set 0, binding {binding}."));
+        draft.decorate(id, DescriptorSet, &[0]);
+        draft.decorate(id, Binding, &[binding]);
+        draft.decorate(id, NonWritable, &[]);
+        class = StorageClass::StorageBuffer;
+    }
+    let ty = match relaid_variable(draft, id, pointee) {
+        Some(twin) => draft.pointer_type(StorageClass::StorageBuffer, twin),
+        None => inst.type_id(),
+    };
+    draft.add(inst.offset, Op::Variable, &[&[ty, id, class as u32], inst.initializer().as_slice()].concat());
+    if block != pointee {
+        let count = resource_count(draft, pointee)?;
+        draft.editor.tag(Role::Array(count));
+    }
+    Ok(())
+}
 
-    /// One above those of the module, and of the samplers that are split off.
-    pub fn spare_binding(&mut self) -> u32 {
-        self.spare_bindings += 1;
-        self.source.free_binding.saturating_mul(2).saturating_add(self.spare_bindings - 1)
+/// Gives `id` the descriptor slot of the real `of`, with `shift` added to its binding.
+pub(super) fn bind(draft: &mut Draft, id: Id, of: Id, shift: u32) {
+    let number = |kind| draft.module.decoration_value(of, kind);
+    let Some((set, binding)) = number(Decoration::DescriptorSet).zip(number(Decoration::Binding)) else { return };
+    let mut binding = binding.saturating_add(shift);
+    if !draft.bindings.taken.insert((set, binding)) {
+        draft.remarks.has_aliases = true;
+        draft.note("Variables that share a descriptor slot get bindings of their own, as WebGPU demands.");
+        binding = spare_binding(draft);
     }
+    draft.decorate(id, Decoration::DescriptorSet, &[set]);
+    draft.decorate(id, Decoration::Binding, &[binding]);
+}
 
-    /// The length of an array of descriptors, or 0 for a runtime array.
-    pub fn resource_count(&self, array: Id) -> Result<u32> {
-        if self.types.element(array) != Some(self.types.innermost(array)) {
-            return Err(self.unsupported("naga has no arrays of arrays of resources"));
-        }
-        let count = self.types.array_length(array).unwrap_or(0);
-        let too_many = || Failure::too_large("an array has too many resources", self.origin);
-        u32::try_from(count).ok().filter(|&count| count as usize <= limits::MAX_FOLDED_PARTS).ok_or_else(too_many)
+/// One above those of the module, and of the samplers that are split off.
+pub(super) fn spare_binding(draft: &mut Draft) -> u32 {
+    draft.bindings.spares += 1;
+    draft.source.free_binding.saturating_mul(2).saturating_add(draft.bindings.spares - 1)
+}
+
+/// The length of an array of descriptors, or 0 for a runtime array.
+pub(super) fn resource_count(draft: &Draft, array: Id) -> Result<u32> {
+    if draft.types.array_element(array) != Some(draft.types.innermost(array)) {
+        return Err(draft.unsupported("naga has no arrays of arrays of resources"));
     }
+    let count = draft.types.array_length(array).unwrap_or(0);
+    let too_many = || Failure::too_large("an array has too many resources", draft.origin);
+    u32::try_from(count).ok().filter(|&count| count as usize <= limits::MAX_FOLDED_PARTS).ok_or_else(too_many)
 }

@@ -1,16 +1,20 @@
 //! The copy while it is written, and the small steps that rewrites are made of.
 
+use super::body::Demote;
+use super::buffers::Bindings;
 use super::handles::Handle;
 use super::references::is_reference_type;
 use super::relayout::Relayout;
 use super::selection::Selection;
 use super::varyings::Varyings;
-use super::{Mark, Prepared, Role, Source, Target};
+use super::{Mark, Prepared, Remarks, Role, Source, Target};
 use crate::failure::{Failure, Result};
-use hashbrown::{HashMap, HashSet};
-use spvld_reflect::{Scalar, ScalarKind, Types};
-use spvld_spv::spirv::{Decoration, Op, StorageClass};
-use spvld_spv::{EntryPoint, HEADER_WORDS, Id, Inst, Module, header, limits, push_inst};
+use hashbrown::HashMap;
+use spvld_analysis::{Scalar, ScalarKind, Types};
+use spvld_spv::annotations::Decorated;
+use spvld_spv::spirv::{Decoration, ExecutionModel, Op, StorageClass};
+use spvld_spv::view::{FunctionType, Mode};
+use spvld_spv::{Editor, EntryPoint, HEADER_WORDS, Id, Inst, Module, Position, Section, limits, string_words};
 
 pub(super) struct Draft<'a> {
     pub source: &'a Source<'a>,
@@ -23,53 +27,21 @@ pub(super) struct Draft<'a> {
     pub origin: usize,
     pub block: usize,
 
-    pub imports: Stream,
-    pub head: Stream,
-    pub names: Stream,
-    pub decorations: Stream,
-    pub globals: Stream,
-    pub code: Stream,
-    pub helpers: Stream,
-    pub notes: Vec<String>,
-    pub has_aliases: bool,
-    pub lacks: Vec<String>,
-    pub push_binding: Option<u32>,
-
+    pub editor: Editor<'a, Role>,
+    pub remarks: Remarks,
+    // What each pass keeps from one instruction to the next.
     pub handles: HashMap<Id, Handle>,
-    /// The sets and bindings that are taken.
-    pub slots: HashSet<(u32, u32)>,
-    pub spare_bindings: u32,
+    pub bindings: Bindings,
     pub relayout: Relayout,
     pub varyings: Varyings,
-    pub discard_function: Option<Id>,
-    declared: HashMap<(Op, Vec<u32>), Id>,
-    next_id: Id,
+    pub demote: Option<Demote>,
+    /// The parts that rewrites have taken composites into.
     expanded: u64,
 }
 
-/// The instructions of one section.
-#[derive(Default)]
-pub(super) struct Stream {
-    words: Vec<u32>,
-    marks: Vec<(usize, Role)>,
-}
-
-impl Stream {
-    pub fn push(&mut self, origin: usize, op: Op, operands: &[u32]) {
-        // Only a list that a rewrite has grown can be too long. Cut short, it fails in naga.
-        push_inst(&mut self.words, op, &operands[..operands.len().min(limits::MAX_INSTRUCTION_WORDS - 1)]);
-        self.marks.push((origin, Role::Rewritten));
-    }
-
-    pub fn copy(&mut self, inst: Inst, role: Role) {
-        self.words.extend_from_slice(inst.words);
-        self.marks.push((inst.offset, role));
-    }
-
-    /// Gives the last instruction a role.
-    pub fn cast(&mut self, role: Role) {
-        self.marks.last_mut().into_iter().for_each(|mark| mark.1 = role);
-    }
+/// Without the signature that glslang appends.
+pub(super) fn short_name(name: &str) -> String {
+    name.chars().take_while(|&c| c != '(').take(100).collect()
 }
 
 /// A scalar, or a vector of `lanes` of them.
@@ -91,7 +63,7 @@ impl Numeric {
     }
 
     pub fn is_integer(self) -> bool {
-        matches!(self.scalar.kind, ScalarKind::Signed | ScalarKind::Unsigned)
+        self.scalar.is_integer()
     }
 }
 
@@ -101,62 +73,33 @@ impl<'a> Draft<'a> {
         Self {
             source,
             module,
-            types: &source.types,
+            types: &source.analysis.types,
             selection,
             entry,
             target,
-            origin: entry.0.offset,
+            origin: entry.offset,
             block: 0,
-            imports: Stream::default(),
-            head: Stream::default(),
-            names: Stream::default(),
-            decorations: Stream::default(),
-            globals: Stream::default(),
-            code: Stream::default(),
-            helpers: Stream::default(),
-            notes: Vec::new(),
-            has_aliases: false,
-            lacks: Vec::new(),
-            push_binding: None,
-            slots: HashSet::new(),
-            spare_bindings: 0,
+            editor: Editor::empty(module),
+            remarks: Remarks::default(),
             handles: HashMap::new(),
+            bindings: Bindings::default(),
             relayout: Relayout::default(),
             varyings: Varyings::default(),
-            discard_function: None,
-            declared: HashMap::new(),
-            next_id: module.bound(),
+            demote: None,
             expanded: 0,
         }
     }
 
     /// naga checks no capability, extension or memory model against the code, so the copy declares none.
-    pub fn finish(self) -> Prepared {
-        let mut words = header(self.module.version(), self.next_id).to_vec();
-        let mut marks = Vec::new();
-        let (mut word, mut span) = (HEADER_WORDS, HEADER_WORDS * 4);
-        for stream in [self.imports, self.head, self.names, self.decorations, self.globals, self.code, self.helpers] {
-            words.extend(stream.words);
-            for (origin, role) in stream.marks {
-                let inst = Inst { words: &words[word..][..words[word] as usize >> 16], offset: word };
-                marks.push(Mark { word, span, origin, role });
-                (word, span) = (word + inst.words.len(), span + 4 * counted_words(inst));
-            }
+    pub fn finish(self) -> Result<Prepared> {
+        let edited = self.editor.finish().map_err(|it| Failure::too_large(&it.to_string(), it.cause))?;
+        let (mut marks, mut span) = (Vec::with_capacity(edited.tags.len()), HEADER_WORDS * 4);
+        for (run, &role) in edited.origins.0.iter().zip(&edited.tags) {
+            let word = run.start.index();
+            marks.push(Mark { word, span, origin: run.source.index(), role });
+            span += 4 * counted_words(Inst::starting(&edited.words, word));
         }
-        Prepared {
-            words,
-            marks,
-            entry: self.entry.0.offset,
-            notes: self.notes,
-            has_aliases: self.has_aliases,
-            lacks: self.lacks,
-            push_binding: self.push_binding,
-        }
-    }
-
-    pub fn fresh(&mut self) -> Id {
-        self.next_id += 1;
-        self.next_id - 1
+        Ok(Prepared { words: edited.words, marks, entry: self.entry.offset, remarks: self.remarks })
     }
 
     pub fn unsupported(&self, reason: impl Into<String>) -> Failure {
@@ -165,19 +108,82 @@ impl<'a> Draft<'a> {
 
     pub fn note(&mut self, note: impl Into<String>) {
         let note = note.into();
-        if !self.notes.contains(&note) {
-            self.notes.push(note);
+        if !self.remarks.notes.contains(&note) {
+            self.remarks.notes.push(note);
         }
+    }
+
+    pub fn stand_in_for(&mut self, what: &str) {
+        if !self.remarks.lacks.iter().any(|known| known == what) {
+            self.remarks.lacks.push(what.into());
+        }
+    }
+
+    /// Appends a module-level instruction to its section. `origin` is the offset of the real one.
+    pub fn add(&mut self, origin: usize, op: Op, operands: &[u32]) {
+        self.editor.add(module_level(op), origin, op, operands);
+    }
+
+    pub fn copy_global(&mut self, inst: Inst) {
+        self.editor.copy(module_level(inst.op()), inst);
+    }
+
+    pub fn copy_code(&mut self, inst: Inst, role: Role) {
+        self.editor.copy(CODE, inst);
+        self.editor.tag(role);
+    }
+
+    pub fn name(&mut self, id: Id, name: &str) {
+        let operands: Vec<_> = [id].into_iter().chain(string_words(short_name(name).as_bytes())).collect();
+        self.add(self.origin, Op::Name, &operands);
+    }
+
+    /// Gives `id` the name of the real `of`, for translations.
+    pub fn name_like(&mut self, id: Id, of: Id) {
+        if let Some(name) = self.source.object.name_of(of) {
+            self.name(id, &name);
+        }
+    }
+
+    /// This also writes out what the real `of` has through decoration groups.
+    pub fn copy_decorations(&mut self, id: Id, of: Id, wanted: impl Fn(Decorated) -> bool) {
+        for found in self.module.decorations(of).filter(|&found| wanted(found)) {
+            let op = if found.member.is_some() { Op::MemberDecorate } else { Op::Decorate };
+            self.add(
+                found.inst.offset,
+                op,
+                &[&[id], found.member.as_slice(), &[found.kind.word()], found.arguments()].concat(),
+            );
+        }
+    }
+
+    /// As [`Self::value`], for a scalar or a vector.
+    pub fn compute(&mut self, op: Op, ty: Numeric, operands: &[u32]) -> Id {
+        let ty = self.numeric_type(ty);
+        self.value(op, ty, operands)
+    }
+
+    /// As [`Self::numeric`], for the type of the real `value`.
+    pub fn numeric_of(&self, value: Id) -> Option<Numeric> {
+        self.numeric(self.type_of(value))
+    }
+
+    pub fn is_aggregate(&self, ty: Id) -> bool {
+        matches!(self.op(ty), Op::TypeStruct | Op::TypeArray | Op::TypeMatrix)
+    }
+
+    pub fn is_vertex(&self) -> bool {
+        self.entry.model() == ExecutionModel::Vertex
     }
 
     /// Appends code with no result, or whose result is among `operands`.
     pub fn emit(&mut self, op: Op, operands: &[u32]) {
-        self.code.push(self.origin, op, operands);
+        self.editor.add(CODE, self.origin, op, operands);
     }
 
     /// Appends code that gives a new value of type `ty`.
     pub fn value(&mut self, op: Op, ty: Id, operands: &[u32]) -> Id {
-        let id = self.fresh();
+        let id = self.editor.fresh_id();
         self.emit(op, &[&[ty, id], operands].concat());
         id
     }
@@ -188,19 +194,12 @@ impl<'a> Draft<'a> {
     }
 
     pub fn decorate(&mut self, id: Id, kind: Decoration, arguments: &[u32]) {
-        self.decorations.push(self.origin, Op::Decorate, &[&[id, kind as u32], arguments].concat());
+        self.add(self.origin, Op::Decorate, &[&[id, kind as u32], arguments].concat());
     }
 
     /// A type or a constant, declared on first use. naga merges it with an equal one of the module's.
     pub fn declare(&mut self, op: Op, ty: Option<Id>, operands: &[u32]) -> Id {
-        let key = (op, [ty.as_slice(), operands].concat());
-        if let Some(&id) = self.declared.get(&key) {
-            return id;
-        }
-        let id = self.fresh();
-        self.globals.push(self.origin, op, &[ty.as_slice(), &[id], operands].concat());
-        self.declared.insert(key, id);
-        id
+        self.editor.declare(self.origin, op, ty, operands)
     }
 
     pub fn numeric_type(&mut self, Numeric { scalar, lanes }: Numeric) -> Id {
@@ -218,8 +217,8 @@ impl<'a> Draft<'a> {
     }
 
     pub fn new_variable(&mut self, class: StorageClass, pointee: Id) -> Id {
-        let (ty, id) = (self.pointer_type(class, pointee), self.fresh());
-        self.globals.push(self.origin, Op::Variable, &[ty, id, class as u32]);
+        let (ty, id) = (self.pointer_type(class, pointee), self.editor.fresh_id());
+        self.add(self.origin, Op::Variable, &[ty, id, class as u32]);
         id
     }
 
@@ -238,21 +237,17 @@ impl<'a> Draft<'a> {
 
     /// The real type `ty`, if it is a scalar or a vector that naga can hold.
     pub fn numeric(&self, ty: Id) -> Option<Numeric> {
-        let lanes = match self.op(ty) {
-            Op::TypeMatrix => return None,
-            Op::TypeVector => self.module.def(ty)?.word(3),
-            _ => 1,
-        };
-        Some(Numeric { scalar: Scalar::of(self.module, ty)?, lanes }).filter(|_| (1..=4).contains(&lanes))
+        let ty = self.types.get(ty).filter(|ty| (1..=4).contains(&ty.lanes))?;
+        Some(Numeric { scalar: ty.scalar?, lanes: ty.lanes })
     }
 
     /// The type of the real value `id`, or 0.
     pub fn type_of(&self, id: Id) -> Id {
-        self.module.def(id).and_then(Inst::result_type).unwrap_or(0)
+        self.module.type_id_of(id)
     }
 
     pub fn op(&self, id: Id) -> Op {
-        self.module.def(id).map_or(Op::Nop, Inst::op)
+        self.module.op_of(id)
     }
 
     /// The types of a composite's constituents, for a rewrite that visits each.
@@ -292,11 +287,20 @@ impl<'a> Draft<'a> {
     }
 }
 
+pub(super) const CODE: Position = Position::EndOf(Section::Functions);
+
+fn module_level(op: Op) -> Position<'static> {
+    Position::EndOf(
+        spvld_spv::grammar::opcode(op as u16).map_or(Section::Globals, |spec| spec.section.min(Section::Globals)),
+    )
+}
+
 /// naga reads the ends of three instructions without moving its position.
 fn counted_words(inst: Inst) -> usize {
     match inst.op() {
-        Op::EntryPoint => inst.after_string(3),
-        Op::ExecutionMode | Op::TypeFunction => 3,
+        Op::EntryPoint => EntryPoint(inst).interface_at(),
+        Op::ExecutionMode => Mode::ARGUMENTS,
+        Op::TypeFunction => FunctionType::PARAMETERS,
         _ => inst.words.len(),
     }
 }

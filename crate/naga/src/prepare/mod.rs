@@ -23,9 +23,8 @@ mod varyings;
 use crate::failure::{Failure, Result};
 use draft::Draft;
 use selection::Selection;
-use spvld_reflect::Types;
-use spvld_reflect::interface::Modes;
-use spvld_spv::grammar::EnumId;
+use spvld_analysis::Analysis;
+use spvld_analysis::modes::SIZES;
 use spvld_spv::spirv::{Decoration, ExecutionMode, ExecutionModel, Op};
 use spvld_spv::{EntryPoint, Id, Object, string_words};
 
@@ -35,8 +34,7 @@ pub(crate) const DEFAULT_CASE: i32 = 0x7fed_ca5e;
 /// What all entry points of one module share.
 pub(crate) struct Source<'a> {
     pub object: &'a Object,
-    types: Types<'a>,
-    modes: Modes<'a>,
+    pub analysis: &'a Analysis<'a>,
     /// Above every binding in the module.
     free_binding: u32,
 }
@@ -55,6 +53,12 @@ pub(crate) struct Prepared {
     pub marks: Vec<Mark>,
     /// The offset of the real `OpEntryPoint`.
     pub entry: usize,
+    pub remarks: Remarks,
+}
+
+/// How the copy differs from the module.
+#[derive(Default)]
+pub(crate) struct Remarks {
     /// Where the copy does not mean quite what the module does.
     pub notes: Vec<String>,
     /// Variables that share a resource in the module do not in the copy.
@@ -76,8 +80,9 @@ pub(crate) struct Mark {
 }
 
 /// What an instruction of the copy is. The later ones are placeholders for what naga's IR can say, but its reader not.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Role {
+    #[default]
     Rewritten,
     /// Code, word for word.
     Verbatim,
@@ -92,49 +97,47 @@ pub(crate) enum Role {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(object: &'a Object) -> Self {
+    pub fn new(object: &'a Object, analysis: &'a Analysis<'a>) -> Self {
         let module = &object.module;
         let decorations = module.annotations().iter().filter_map(|annotation| annotation.decoration(module));
         let last = decorations.filter(|found| found.is(Decoration::Binding)).map(|found| found.value()).max();
         let free_binding = last.map_or(0, |last| last.saturating_add(1));
-        Self { object, types: Types::new(module), modes: Modes::new(module), free_binding }
+        Self { object, analysis, free_binding }
     }
 
     pub fn prepare(&self, entry: EntryPoint<'a>, target: Target) -> Result<Prepared> {
         use ExecutionModel::*;
-        if !matches!(ExecutionModel::from_u32(entry.model()), Some(Vertex | Fragment | GLCompute)) {
+        if !entry.model().is_any(&[Vertex, Fragment, GLCompute]) {
             let reason = format!("naga reads Vertex, Fragment and GLCompute entry points, not {}", entry.stage());
-            return Err(Failure::unsupported(reason, entry.0.offset));
+            return Err(Failure::unsupported(reason, entry.offset));
         }
         let selection = Selection::new(self, entry)?;
         let mut draft = Draft::new(self, &selection, entry, target);
-        draft.declare_references();
-        draft.plan_varyings()?;
-        selection.globals.iter().try_for_each(|&inst| draft.declaration(inst))?;
-        selection.functions.iter().try_for_each(|&span| draft.function(span))?;
-        draft.origin = entry.0.offset;
-        let (function, interface) = draft.finish_varyings();
-        draft.entry_point(function, &interface);
-        Ok(draft.finish())
+        references::declare_references(&mut draft);
+        varyings::plan_varyings(&mut draft)?;
+        selection.globals.iter().try_for_each(|&inst| declarations::declaration(&mut draft, inst))?;
+        selection.functions.iter().try_for_each(|&span| body::function(&mut draft, span))?;
+        draft.origin = entry.offset;
+        let (function, interface) = varyings::finish_varyings(&mut draft);
+        body::define_demote(&mut draft);
+        entry_point(&mut draft, function, &interface);
+        draft.finish()
     }
 }
 
-impl Draft<'_> {
-    fn entry_point(&mut self, function: Id, interface: &[Id]) {
-        let (entry, source) = (self.entry, self.source);
-        let name = string_words(declarations::short_name(&entry.name()).as_bytes()).collect::<Vec<_>>();
-        self.head.push(entry.0.offset, Op::EntryPoint, &[&[entry.model(), function], &name[..], interface].concat());
-        let is_size = |mode: u32| mode == ExecutionMode::LocalSize as u32 || mode == ExecutionMode::LocalSizeId as u32;
-        for mode in source.modes.of(entry.function()).iter().filter(|mode| !is_size(mode.word(2))) {
-            if stand_ins::has_mode(mode.word(2)) {
-                self.head.push(mode.offset, Op::ExecutionMode, &[&[function], mode.tail(2)].concat());
-            } else {
-                self.stand_in_for(&format!("the execution mode {}", EnumId::EXECUTION_MODE.name_of(mode.word(2))));
-            }
+fn entry_point(draft: &mut Draft, function: Id, interface: &[Id]) {
+    let (entry, modes) = (draft.entry, &draft.source.analysis.modes);
+    let name = string_words(draft::short_name(&entry.name()).as_bytes()).collect::<Vec<_>>();
+    draft.add(entry.offset, Op::EntryPoint, &[&[entry.model().word(), function], &name[..], interface].concat());
+    for mode in modes.of(entry.function()).iter().filter(|mode| !mode.kind().is_any(SIZES)) {
+        if mode.kind().is_any(stand_ins::KNOWN_MODES) {
+            draft.add(mode.offset, Op::ExecutionMode, &[&[function, mode.kind().word()], mode.arguments()].concat());
+        } else {
+            draft.stand_in_for(&format!("the execution mode {}", mode.kind()));
         }
-        if let Some([x, y, z]) = source.modes.workgroup_size(entry, &source.types.constants) {
-            self.head.push(entry.0.offset, Op::ExecutionMode, &[function, ExecutionMode::LocalSize as u32, x, y, z]);
-        }
+    }
+    if let Some([x, y, z]) = modes.workgroup_size(entry, &draft.types.constants) {
+        draft.add(entry.offset, Op::ExecutionMode, &[function, ExecutionMode::LocalSize as u32, x, y, z]);
     }
 }
 

@@ -5,7 +5,8 @@ use super::references::is_reference_type;
 use crate::failure::{Failure, Result};
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::spirv::{Decoration, LinkageType, Op, StorageClass};
-use spvld_spv::{EntryPoint, FunctionSpan, Id, Inst, Module, limits};
+use spvld_spv::view::Variable;
+use spvld_spv::{EntryPoint, FunctionSpan, Id, Inst, Module, limits, view};
 
 #[derive(Default)]
 pub(super) struct Selection<'a> {
@@ -33,12 +34,15 @@ impl<'a> Selection<'a> {
     pub fn new(source: &Source<'a>, entry: EntryPoint<'a>) -> Result<Self> {
         let module = &source.object.module;
         let mut selection = Self::default();
-        selection.add(source, vec![entry.function()])?;
+        let mut used = Vec::new();
+        for function in source.analysis.calls().reached(entry.function(), &mut HashSet::new()) {
+            selection.add_function(source, function, &mut used);
+        }
+        used.push(entry.function());
+        selection.add(source, used)?;
         let is_kept = |&id: &Id| {
-            let is_varying =
-                |inst: Inst| [StorageClass::Input as u32, StorageClass::Output as u32].contains(&inst.word(3));
-            let is_needed = selection.seen.contains(&id) || module.decoration(id, Decoration::BuiltIn).is_none();
-            module.def(id).filter(|inst| inst.is_variable()).is_none_or(|inst| is_varying(inst) && is_needed)
+            let is_needed = selection.seen.contains(&id) || !module.has_decoration(id, Decoration::BuiltIn);
+            module.get(id).is_none_or(|variable: Variable| variable.storage().is_input_or_output() && is_needed)
         };
         // Before SPIR-V 1.4 a variable may be listed twice.
         let mut listed = HashSet::new();
@@ -56,19 +60,20 @@ impl<'a> Selection<'a> {
         let module = &source.object.module;
         while let Some(id) = pending.pop() {
             let Some(inst) = self.seen.insert(id).then(|| module.def(id)).flatten() else { continue };
-            if let Some((name, _)) = module.linkage(id).filter(|&(_, kind)| kind == LinkageType::Import as u32) {
+            if let Some((name, _)) = module.linkage(id).filter(|&(_, kind)| kind == LinkageType::Import) {
                 let reason =
                     format!("`{}` is imported, and naga judges only linked code", String::from_utf8_lossy(name));
                 return Err(Failure::unsupported(reason, inst.offset));
             }
             match module.function_containing(inst.offset) {
-                Some(span) if span.id == id => self.add_function(source, span, &mut pending),
                 Some(_) => {}
                 None if is_reference_type(inst) => self.references.push(inst),
                 None => {
                     self.globals.push(inst);
                     let is_folded = inst.op() == Op::SpecConstantOp;
-                    pending.extend(module.uses(inst).filter(|&(index, _)| !is_folded || index == 1).map(|(_, id)| id));
+                    pending.extend(
+                        module.uses(inst).filter(|&(index, _)| !is_folded || index == Inst::TYPE).map(|(_, id)| id),
+                    );
                 }
             }
         }
@@ -79,19 +84,21 @@ impl<'a> Selection<'a> {
         let module = &source.object.module;
         self.functions.push(span);
         for inst in module.insts_in(span.range()).filter(|&inst| !is_debug(module, inst)) {
-            if inst.op() == Op::FunctionCall {
-                self.passed.extend(inst.tail(4).iter().map(|&argument| variable_behind(module, argument)));
+            if let Some(call) = inst.view::<view::Call>() {
+                self.passed.extend(call.arguments().iter().map(|&argument| variable_behind(module, argument)));
             } else if inst.name().starts_with("OpAtomic") {
-                self.atomic.insert(variable_behind(module, inst.word(if inst.result().is_some() { 3 } else { 1 })));
+                self.atomic.insert(variable_behind(module, inst.word(inst.operands_at())));
             } else if compares_depth(inst) {
-                self.compared.insert(variable_behind(module, inst.word(3)));
+                self.compared.insert(variable_behind(module, view::ImageUse(inst).image()));
             }
             for (_, id) in module.uses(inst) {
                 let Some(def) = module.def(id).filter(|def| !span.range().contains(&def.offset)) else { continue };
                 pending.push(id);
-                if def.opcode() == Op::Variable as u16 && def.word(3) == StorageClass::Output as u32 {
-                    let is_chain = matches!(inst.op(), Op::AccessChain | Op::InBoundsAccessChain);
-                    self.used_members.insert((id, source.types.constants.scalar(inst.word(4)).filter(|_| is_chain)));
+                if def.view().is_some_and(|variable: Variable| variable.storage() == StorageClass::Output) {
+                    let member = inst.view().and_then(|chain: view::Chain| {
+                        source.analysis.types.constants.scalar(*chain.indices().first()?)
+                    });
+                    self.used_members.insert((id, member));
                 }
             }
         }
@@ -108,15 +115,26 @@ impl<'a> Selection<'a> {
             }
         }
         let (mut open_merges, mut previous) = (Vec::new(), Op::Nop);
+        let mut chains = HashMap::new();
         for inst in self.functions.iter().flat_map(|span| module.insts_in(span.range())) {
             match inst.op() {
-                Op::SelectionMerge | Op::LoopMerge => open_merges.push(inst.word(1)),
+                Op::SelectionMerge | Op::LoopMerge => open_merges.push(view::Merge(inst).merge()),
+                _ if let Some(chain) = inst.view::<view::Chain>() => {
+                    let length = chain.indices().len().max(1) + chains.get(&chain.base()).unwrap_or(&0);
+                    if length > limits::MAX_NAGA_NESTING {
+                        return Err(Failure::too_large("access chains nest too deep", inst.offset));
+                    }
+                    chains.insert(chain.id(), length);
+                }
                 // A conditional break has no merge of its own: naga nests the rest of its construct in it.
                 Op::BranchConditional if previous != Op::SelectionMerge => {
                     open_merges.push(*open_merges.last().unwrap_or(&0))
                 }
-                Op::Label => open_merges.retain(|&merge| merge != inst.word(1)),
-                Op::FunctionEnd => open_merges.clear(),
+                Op::Label => open_merges.retain(|&merge| merge != inst.id()),
+                Op::FunctionEnd => {
+                    open_merges.clear();
+                    chains.clear();
+                }
                 _ => {}
             }
             previous = inst.op();
@@ -127,7 +145,7 @@ impl<'a> Selection<'a> {
         let values = self.globals.iter().filter(|inst| inst.result_type().is_some()).count();
         if self.functions.len().saturating_mul(values) > limits::MAX_NAGA_EXPRESSIONS {
             let what = format!("{} functions share {values} constants and variables", self.functions.len());
-            return Err(Failure::too_large(&what, entry.0.offset));
+            return Err(Failure::too_large(&what, entry.offset));
         }
         Ok(())
     }
@@ -156,6 +174,6 @@ fn variable_behind(module: &Module, id: Id) -> Id {
     use Op::*;
     let is_step =
         |inst: &Inst| matches!(inst.op(), SampledImage | Load | AccessChain | InBoundsAccessChain | CopyObject);
-    let steps = std::iter::successors(Some(id), |&id| Some(module.def(id).filter(is_step)?.word(3)));
+    let steps = std::iter::successors(Some(id), |&id| Some(view::Unary(module.def(id).filter(is_step)?).value()));
     steps.take(limits::MAX_NAGA_NESTING).last().unwrap_or(id)
 }

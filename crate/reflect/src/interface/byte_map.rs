@@ -8,7 +8,7 @@ use spvld_spv::Id;
 const ELEMENTS_SHOWN: u32 = 4;
 const RUNTIME_ELEMENTS_SHOWN: u32 = 2;
 /// This also bounds the recursion.
-const DEPTH_SHOWN: usize = 32;
+pub(super) const DEPTH_SHOWN: usize = 32;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -58,7 +58,7 @@ impl Interface {
         let mut walk = Walk { interface: self, runs: Vec::new(), steps_left: limit, member: 0 };
         for (index, member) in self.block(id).iter().flat_map(|block| &block.members).enumerate() {
             walk.member = index;
-            walk.visit(member, &member.storage.levels, member.offset, &member.name, 0);
+            walk.visit(member, &member.extent.levels, member.offset, &member.name, 0);
         }
         walk.runs.sort_by_key(|run| run.offset);
         let (mut runs, mut end) = (Vec::new(), 0);
@@ -106,11 +106,11 @@ impl Walk<'_> {
             ([], Some(block)) => {
                 for inner in block.members.iter().take(self.steps_left) {
                     let (offset, path) = (offset.saturating_add(inner.offset), format!("{path}.{}", inner.name));
-                    self.visit(inner, &inner.storage.levels, offset, &path, depth + 1);
+                    self.visit(inner, &inner.extent.levels, offset, &path, depth + 1);
                 }
             }
             ([], None) => {
-                self.push(RunKind::Data, offset, member.storage.bytes, member.storage.scalar_bytes, path.into())
+                self.push(RunKind::Data, offset, member.extent.bytes, member.extent.scalar_bytes, path.into())
             }
         }
     }

@@ -148,9 +148,9 @@ impl<'a> Findings<'a> {
                 let Some(slot @ (set, binding)) = descriptor.slot() else { continue };
                 // The first user of the slot in each stage stands for that stage.
                 let users = firsts.entry(slot).or_default();
-                let mut others = users.iter().filter(|(other, _)| self.entry(*other).stage != entry.stage);
+                let mut others = users.iter().filter(|(other, _)| self.entry(*other).model != entry.model);
                 let clash = others.find(|(_, other)| !other.agrees_with(descriptor)).copied();
-                if users.iter().all(|(other, _)| self.entry(*other).stage != entry.stage) {
+                if users.iter().all(|(other, _)| self.entry(*other).model != entry.model) {
                     users.push((index, descriptor));
                 }
                 let Some((other, first)) =
@@ -173,10 +173,10 @@ impl<'a> Findings<'a> {
         let mut firsts = HashMap::new();
         let mut compared = HashSet::new();
         for (index, entry) in self.interface.entry_points.iter().enumerate() {
-            for variable in entry.push_constants.iter().filter(|it| compared.insert((entry.stage, it.block))) {
+            for variable in entry.push_constants.iter().filter(|it| compared.insert((entry.model, it.block))) {
                 for member in variable.block.and_then(|id| self.interface.block(id)).iter().flat_map(|it| &it.members) {
                     let (other, id, first) = *firsts.entry(member.offset).or_insert((index, variable.id, member));
-                    if self.entry(other).stage != entry.stage && first.storage.shape != member.storage.shape {
+                    if self.entry(other).model != entry.model && first.extent.shape != member.extent.shape {
                         let declared = |it: &BlockMember| format!("`{} {}`", it.ty, it.name);
                         let what = format!("offset {} of the push constants", member.offset);
                         self.resource_mismatch(
@@ -232,11 +232,7 @@ impl Descriptor {
 
     fn agrees_with(&self, other: &Self) -> bool {
         // A combined image sampler may be declared as either of its halves.
-        let is_half = |whole: &Self, half: &Self| {
-            whole.kind == "combined_image_sampler" && matches!(half.kind, "sampler" | "sampled_image")
-        };
-        (self.kind, self.count, self.shape) == (other.kind, other.count, other.shape)
-            || is_half(self, other)
-            || is_half(other, self)
+        let are_halves = self.is_combined && other.is_half || self.is_half && other.is_combined;
+        are_halves || (self.kind, self.count, self.shape) == (other.kind, other.count, other.shape)
     }
 }

@@ -1,4 +1,6 @@
 //! What each entry point takes and gives, and where stages disagree.
+//!
+//! It takes invalid modules too, and then answers as far as it can.
 
 mod blocks;
 mod byte_map;
@@ -10,20 +12,26 @@ mod stages;
 mod text;
 
 pub use byte_map::{ByteMap, Run, RunKind};
-pub use entry::Modes;
+
 pub use model::*;
 
+use spvld_analysis::Analysis;
 use spvld_spv::{Diagnostic, Id, Object};
 
 /// The interfaces of all entry points. Places are in `object`, as input 0.
 pub fn interface(object: &Object) -> Interface {
-    let mut reflector = entry::Reflector::new(object);
+    interface_with(object, &Analysis::new(&object.module))
+}
+
+/// For a caller that has analysed the module already.
+pub fn interface_with(object: &Object, analysis: &Analysis) -> Interface {
+    let mut reflector = entry::Reflector::new(object, analysis);
     let entry_points: Vec<_> = object.module.entry_points().map(|entry| reflector.entry_point(entry)).collect();
     let unused_descriptors = reflector.unused_descriptors(&entry_points);
     let specialization_constants = reflector.specialization_constants(object.module.module_level());
     let mut interface =
         Interface { entry_points, unused_descriptors, specialization_constants, ..Interface::default() };
-    interface.blocks = blocks::describe(object, &reflector.types, interface.block_roots());
+    interface.blocks = blocks::describe(&reflector, interface.block_roots());
     interface.connections = stages::connect(&interface.entry_points);
     interface.findings = findings::find(object, &interface);
     interface

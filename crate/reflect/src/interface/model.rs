@@ -1,7 +1,7 @@
 //! Interfaces as data. The names are those of `spvld inspect --json`.
 
 use serde::Serialize;
-use spvld_spv::{Diagnostic, Id};
+use spvld_spv::{Diagnostic, Id, Model};
 
 #[derive(Clone, Debug, Default, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -22,6 +22,8 @@ pub struct EntryPoint {
     pub name: String,
     /// The execution model, such as `Fragment` or `GLCompute`.
     pub stage: &'static str,
+    #[serde(skip)]
+    pub model: Model,
     pub function: Id,
     /// The word offset of its `OpEntryPoint`.
     pub offset: usize,
@@ -89,9 +91,10 @@ pub struct Varying {
 /// What decides whether an output feeds an input.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Matching {
-    pub shape: u64,
+    pub shape: Id,
+    pub is_position: bool,
     /// For a vector, the shape of its component and their count.
-    pub vector: Option<(u64, u32)>,
+    pub vector: Option<(Id, u32)>,
     pub is_patch: bool,
     pub is_per_primitive: bool,
     /// Transform feedback records it.
@@ -130,7 +133,12 @@ pub struct Descriptor {
     pub qualifiers: Vec<String>,
     pub used: bool,
     #[serde(skip)]
-    pub(crate) shape: u64,
+    pub(crate) shape: Id,
+    #[serde(skip)]
+    pub(crate) is_combined: bool,
+    /// A sampler, or a texture without one.
+    #[serde(skip)]
+    pub(crate) is_half: bool,
 }
 
 #[derive(Clone, Debug, Default, Serialize)]
@@ -207,18 +215,20 @@ pub struct BlockMember {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub block: Option<Id>,
     #[serde(skip)]
-    pub(crate) storage: Storage,
+    pub(crate) extent: Extent,
 }
 
 /// Where a member's bytes lie.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Storage {
+pub(crate) struct Extent {
     /// The count (0 for a runtime array) and stride of each array level, then of a matrix's vectors.
     pub levels: Vec<(u32, u32)>,
+    /// How many times the innermost scalar, vector or struct is there, also in levels too deep to be listed.
+    pub count: u32,
     /// The size of the innermost scalar or vector, and of one of its components.
     pub bytes: u32,
     pub scalar_bytes: u32,
-    pub shape: u64,
+    pub shape: Id,
 }
 
 /// One stage's outputs against the next one's inputs.

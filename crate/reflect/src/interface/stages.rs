@@ -2,31 +2,30 @@
 
 use super::model::{Connection, EntryPoint, Varying, Wire, WireState};
 use hashbrown::HashMap;
+use spvld_analysis::stages::{CONTROL, EVALUATION, FRAGMENT, GEOMETRY, MESH, Stages, VERTEX};
 
 /// How many entry points, on each side in file order, are tried as another's partner.
 const NEIGHBOURS: usize = 4;
 
 /// Each stage with those that can feed it, nearest first. Mesh shaders feed fragment shaders too.
-const FEEDERS: [(&str, &[&str]); 4] = [
-    ("TessellationControl", &["Vertex"]),
-    ("TessellationEvaluation", &["TessellationControl"]),
-    ("Geometry", &["TessellationEvaluation", "Vertex"]),
-    ("Fragment", &["Geometry", "TessellationEvaluation", "Vertex"]),
+const FEEDERS: [(Stages, &[Stages]); 4] = [
+    (CONTROL, &[VERTEX]),
+    (EVALUATION, &[CONTROL]),
+    (GEOMETRY, &[EVALUATION, VERTEX]),
+    (FRAGMENT, &[GEOMETRY, EVALUATION, VERTEX]),
 ];
 
 /// A module does not say which entry points form a pipeline, so each is paired with the one that fits it best.
 pub(super) fn connect(entries: &[EntryPoint]) -> Vec<Connection> {
-    let of_stages = |stages: &[&str]| -> Vec<usize> {
-        (0..entries.len())
-            .filter(|&index| !entries[index].truncated && stages.contains(&entries[index].stage))
-            .collect()
+    let is_of = |entry: &EntryPoint, stages: Stages| entry.model.known().is_some() && stages.contains(entry.model);
+    let of_stages = |stages| {
+        (0..entries.len()).filter(|&at| !entries[at].truncated && is_of(&entries[at], stages)).collect::<Vec<_>>()
     };
     let mut connections = Vec::new();
     for (stage, feeders) in FEEDERS {
-        let nearest = feeders.iter().copied().find(|&feeder| entries.iter().any(|entry| entry.stage == feeder));
-        let meshes = ["MeshEXT", "MeshNV"].into_iter().filter(|_| stage == "Fragment");
-        let producers = of_stages(&meshes.chain(nearest).collect::<Vec<_>>());
-        connections.extend(pair(entries, &producers, &of_stages(&[stage])));
+        let nearest = feeders.iter().find(|&&feeder| entries.iter().any(|entry| is_of(entry, feeder)));
+        let producers = nearest.unwrap_or(&Stages::NONE).or(if stage == FRAGMENT { MESH } else { Stages::NONE });
+        connections.extend(pair(entries, &of_stages(producers), &of_stages(stage)));
     }
     connections
 }
@@ -72,13 +71,13 @@ fn wires(from: &EntryPoint, to: &EntryPoint) -> Vec<Wire> {
     for (index, output) in from.outputs.iter().enumerate() {
         writers.extend(output.components().map(|at| ((output.matching.is_patch, at), index)));
     }
-    let position = from.outputs.iter().position(|output| output.builtin == Some("Position"));
+    let position = from.outputs.iter().position(|output| output.matching.is_position);
     let mut wires = Vec::new();
     let mut is_read = vec![false; from.outputs.len()];
     for (index, input) in to.inputs.iter().enumerate() {
         let writer = |is_patch| input.components().find_map(|at| writers.get(&(is_patch, at)).copied());
         let output = match input.builtin {
-            Some("Position") if input.used => position,
+            _ if input.matching.is_position && input.used => position,
             None if input.location.is_some() => {
                 writer(input.matching.is_patch).or_else(|| writer(!input.matching.is_patch))
             }

@@ -40,7 +40,7 @@ pub fn whole_module(bytes: &[u8]) -> Option<Module> {
 pub fn write(out: &mut Streams, module: &Module) {
     module.words()[1..HEADER_WORDS].iter().for_each(|&word| out.number(word.into()));
     out.number(module.insts().count() as u64);
-    let code_start = module.functions().first().map_or(usize::MAX, |function| function.start as usize);
+    let code_start = module.functions().first().map_or(usize::MAX, |function| function.start.index());
     let (mut history, mut operands, mut tags) = (History::default(), Vec::new(), Vec::new());
     for inst in module.insts() {
         let before = history.operands.entry(inst.opcode()).or_default();

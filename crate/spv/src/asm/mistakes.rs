@@ -168,7 +168,7 @@ impl Assembler<'_> {
             (kind, Lexeme::Word) if kind.is_id() && typed.chars().all(is_name_letter) => format!("%{typed}"),
             _ => return with_choices(found, operand),
         };
-        suggesting(found, Some(&*meant).filter(|_| typed == self.shown(token)))
+        suggesting(found, (typed == self.shown(token)).then_some(&*meant))
     }
 
     fn bad_name(&self, token: Token) -> Diagnostic {
@@ -176,7 +176,7 @@ impl Assembler<'_> {
         let found = error(codes::SYNTAX, token.bytes(), format!("`{shown}` is not a valid ID"))
             .note("after its `%`, an ID has letters, digits and underscores");
         let name = shown[1..].trim_end_matches(',').replace(|letter| !is_name_letter(letter), "_");
-        suggesting(found, Some(&*format!("%{name}")).filter(|_| !name.is_empty()))
+        suggesting(found, (!name.is_empty()).then_some(&*format!("%{name}")))
     }
 
     fn bad_number(&self, token: Token, ty: NumberType, why: BadNumber) -> Diagnostic {

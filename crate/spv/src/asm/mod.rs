@@ -140,7 +140,7 @@ impl<'a> Assembler<'a> {
         (words[2], words[4]) = (header.generator, header.schema);
         let mut module = Module::from_words(words);
         if header.version.is_none() {
-            module.words[1] = version::newest_that_fits(&module).to_word();
+            module.words[Module::VERSION] = version::newest_that_fits(&module).to_word();
         }
         Object {
             name: name.into(),

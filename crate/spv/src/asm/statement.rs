@@ -6,7 +6,8 @@ use super::symbols::{Meaning, Symbol};
 use super::{Assembler, Reading, opcode_named};
 use crate::grammar::{Entry, ExtendedSet, Kind, OpcodeSpec, OperandSpec, Quantifier, shape};
 use crate::number::NumberType;
-use crate::{Inst, limits, spirv::Op};
+use crate::spirv::Op;
+use crate::{Inst, limits, view};
 
 /// The instruction being assembled.
 pub(super) struct Statement {
@@ -225,8 +226,10 @@ impl Assembler<'_> {
         let inst = Inst { words: &self.words[statement.offset..], offset: statement.offset };
         match statement.first_id {
             Some((ty, _)) if inst.result_index() == Some(2) => Meaning::ValueOf(ty),
-            _ if inst.opcode() == Op::ExtInstImport as u16 => Meaning::Set(ExtendedSet::named(inst.string_bytes(2))),
-            _ => NumberType::declared_by(inst.opcode(), inst.tail(1)).map_or(Meaning::Other, Meaning::NumberType),
+            _ if inst.opcode() == Op::ExtInstImport as u16 => {
+                Meaning::Set(ExtendedSet::named(view::Text(inst).bytes()))
+            }
+            _ => NumberType::declared_by(inst).map_or(Meaning::Other, Meaning::NumberType),
         }
     }
 

@@ -3,7 +3,8 @@
 use super::{Names, Token, TokenKind};
 use crate::grammar::{self, EnumId, Kind, shape};
 use crate::number::{NumberType, push_decimal, push_hex_word};
-use crate::{FaultKind, Id, Inst, Module, Operand, spirv::Op};
+use crate::spirv::Op;
+use crate::{FaultKind, Id, Inst, Module, Operand, view};
 use std::ops::Range;
 
 pub(super) struct Writer<'a> {
@@ -118,7 +119,7 @@ impl Writer<'_> {
             Kind::String => self.string(words),
             Kind::Enum(kind) => self.enumerant(kind, words[0]),
             Kind::ExtInstNumber => {
-                super::sound_def(self.module, self.inst.word(3))
+                super::sound_def(self.module, view::Extended(self.inst).set())
                     .filter(|set| set.opcode() == Op::ExtInstImport as u16)?;
                 match self.module.set_of(self.inst)?.get(words[0]).filter(|entry| self.fits(entry)) {
                     Some(entry) => self.out.push_str(entry.name),
@@ -145,7 +146,7 @@ impl Writer<'_> {
         if set.name == "NonSemantic.DebugBreak" {
             return false;
         }
-        let given = self.inst.tail(5).len();
+        let given = view::Extended(self.inst).arguments().len();
         let needed = entry.operands.iter().filter(|operand| operand.quantifier == grammar::Quantifier::One).count();
         let ends_in_pair = entry.operands.last().is_some_and(|last| last.kind == Kind::IdPair);
         entry.operands.iter().all(|operand| operand.kind.is_id() || operand.kind == Kind::IdPair)

@@ -5,8 +5,8 @@ mod names;
 
 use crate::grammar::GENERATORS;
 use crate::number::NumberType;
-use crate::spirv::{MAGIC_NUMBER, Op};
-use crate::{HEADER_WORDS, Id, Inst, Module, Object};
+use crate::spirv::MAGIC_NUMBER;
+use crate::{HEADER_WORDS, Id, Inst, Module, Object, view};
 use line::Writer;
 pub use names::Names;
 use std::ops::Range;
@@ -139,10 +139,11 @@ fn lines(object: &Object, options: Options, out: &mut String, mut after_line: im
 
 /// The type of the literals in a constant or an `OpSwitch`.
 fn number_type(module: &Module, inst: Inst) -> Option<NumberType> {
-    let is_switch = inst.opcode() == Op::Switch as u16;
-    let ty = if is_switch { sound_def(module, inst.word(1))?.result_type()? } else { inst.word(1) };
-    let ty = sound_def(module, ty)?;
-    NumberType::declared_by(ty.opcode(), ty.tail(1))
+    let ty = match inst.view::<view::Switch>() {
+        Some(switch) => sound_def(module, switch.selector())?.result_type()?,
+        None => inst.type_id(),
+    };
+    NumberType::declared_by(sound_def(module, ty)?)
 }
 
 /// The definition of `id`, unless it is written as raw words, from which an assembler learns nothing.

@@ -1,12 +1,14 @@
 //! Friendly names for IDs, as `spirv-dis` makes them, with the names that the user typed first.
 
+use crate::annotations::Decorated;
 use crate::asm::symbols::{is_name_letter, numeric_id};
 use crate::grammar::EnumId;
 use crate::number::push_decimal;
-use crate::spirv::{Decoration, Op};
-use crate::{Id, Inst, Module, Object, TypedNames, limits};
+use crate::spirv::Op;
+use crate::{Id, Inst, Module, Object, TypedNames, limits, view};
 use hashbrown::{DefaultHashBuilder, HashTable};
-use std::{fmt::Write, hash::BuildHasher};
+use std::fmt::Write;
+use std::hash::BuildHasher;
 
 /// A distinct name for each ID that has a better one than its number. The default has none.
 #[derive(Clone, Debug, Default)]
@@ -82,9 +84,12 @@ struct Namer<'a> {
 impl Namer<'_> {
     fn visit(&mut self, inst: Inst) {
         match inst.op() {
-            Op::Name => self.offer(inst.word(1), |namer| namer.push_text(inst.string_bytes(2))),
-            Op::Decorate if inst.word(2) == Decoration::BuiltIn as u32 => {
-                self.offer(inst.word(1), |namer| namer.draft = built_in(inst.word(3)));
+            Op::Name => {
+                let name = view::Annotate(inst);
+                self.offer(name.target(), |namer| namer.push_text(name.string_bytes(name.content_at())));
+            }
+            Op::Decorate if let Some(which) = Decorated::written_by(inst).and_then(Decorated::built_in) => {
+                self.offer(view::Annotate(inst).target(), |namer| namer.draft = built_in(which.word()));
             }
             _ => inst.result().into_iter().for_each(|id| self.offer(id, |namer| namer.describe(inst))),
         }
@@ -134,24 +139,26 @@ impl Namer<'_> {
 
     /// Drafts a name for a type or a constant from what it is.
     fn describe(&mut self, inst: Inst) {
-        let (first, second) = (inst.word(2), inst.word(3));
+        let (element, pointer) = (view::Container(inst).element(), view::PointerType(inst));
         match inst.op() {
             Op::TypeVoid => self.draft.push_str("void"),
             Op::TypeBool => self.draft.push_str("bool"),
             Op::ConstantTrue => self.draft.push_str("true"),
             Op::ConstantFalse => self.draft.push_str("false"),
             Op::TypeInt | Op::TypeFloat => self.draft = scalar(inst),
-            Op::TypeVector => self.push_after(format_args!("v{second}"), first),
-            Op::TypeMatrix => self.push_after(format_args!("mat{second}"), first),
+            Op::TypeVector => self.push_after(format_args!("v{}", view::VectorType(inst).count()), element),
+            Op::TypeMatrix => self.push_after(format_args!("mat{}", view::MatrixType(inst).count()), element),
             Op::TypeArray => {
-                self.push_after(format_args!("_arr_"), first);
-                self.push_after(format_args!("_"), second);
+                self.push_after(format_args!("_arr_"), element);
+                self.push_after(format_args!("_"), view::ArrayType(inst).length().unwrap_or(0));
             }
-            Op::TypeRuntimeArray => self.push_after(format_args!("_runtimearr_"), first),
-            Op::TypeNodePayloadArrayAMDX => self.push_after(format_args!("_payloadarr_"), first),
-            Op::TypePointer => self.push_after(format_args!("_ptr_{}_", EnumId::STORAGE_CLASS.name_of(first)), second),
-            Op::TypeUntypedPointerKHR => self.draft = format!("_ptr_{}", EnumId::STORAGE_CLASS.name_of(first)),
-            Op::TypePipe => self.draft = format!("Pipe{}", EnumId::ACCESS_QUALIFIER.name_of(first)),
+            Op::TypeRuntimeArray => self.push_after(format_args!("_runtimearr_"), element),
+            Op::TypeNodePayloadArrayAMDX => self.push_after(format_args!("_payloadarr_"), element),
+            Op::TypePointer => {
+                self.push_after(format_args!("_ptr_{}_", pointer.storage()), pointer.pointee().unwrap_or(0))
+            }
+            Op::TypeUntypedPointerKHR => self.draft = format!("_ptr_{}", pointer.storage()),
+            Op::TypePipe => self.draft = format!("Pipe{}", view::PipeType(inst).access()),
             Op::TypeEvent
             | Op::TypeDeviceEvent
             | Op::TypeReserveId
@@ -162,9 +169,9 @@ impl Namer<'_> {
             }
             Op::TypeOpaque => {
                 self.draft.push_str("Opaque_");
-                self.push_text(inst.string_bytes(2));
+                self.push_text(view::Text(inst).bytes());
             }
-            Op::TypeStruct => self.draft = format!("_struct_{}", inst.word(1)),
+            Op::TypeStruct => self.draft = format!("_struct_{}", inst.id()),
             Op::Constant => self.describe_constant(inst),
             _ => {}
         }
@@ -176,8 +183,8 @@ impl Namer<'_> {
 
     fn describe_constant(&mut self, inst: Inst) {
         let mut value = String::new();
-        if super::number_type(self.module, inst).is_some_and(|ty| ty.write(inst.tail(3), &mut value)) {
-            push_name(&self.names, inst.word(1), &mut self.draft);
+        if super::number_type(self.module, inst).is_some_and(|ty| ty.write(view::Number(inst).literal(), &mut value)) {
+            push_name(&self.names, inst.type_id(), &mut self.draft);
             self.draft.push('_');
             self.push_text(value.replace('-', "n").as_bytes());
         }
@@ -185,17 +192,17 @@ impl Namer<'_> {
 }
 
 fn scalar(ty: Inst) -> String {
-    let width = ty.word(2);
+    let width = view::IntType(ty).width();
     if ty.op() == Op::TypeInt {
         let name = [(8, "char"), (16, "short"), (32, "int"), (64, "long")].into_iter().find(|&(bits, _)| bits == width);
-        return match (name, ty.word(3)) {
+        return match (name, view::IntType(ty).signedness()) {
             (Some((_, name)), 0) => format!("u{name}"),
             (Some((_, name)), _) => name.into(),
             (None, 0) => format!("u{width}"),
             (None, _) => format!("i{width}"),
         };
     }
-    match (ty.words.get(3).and_then(|&encoding| EnumId::FP_ENCODING.get(encoding)), width) {
+    match (view::FloatType(ty).encoding().and_then(|encoding| encoding.entry()), width) {
         (Some(encoding), _) => {
             let name = encoding.name.trim_end_matches("KHR").trim_end_matches("EXT").replace("Unsigned", "");
             name.strip_prefix("Float").map_or(name.clone(), |rest| format!("fp{rest}")).to_ascii_lowercase()

@@ -25,6 +25,10 @@ pub enum Section {
     Functions,
 }
 
+impl Section {
+    pub const COUNT: usize = Self::Functions as usize + 1;
+}
+
 /// What the words of an operand mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {

@@ -3,6 +3,7 @@
 mod float;
 mod integer;
 
+use crate::Inst;
 use crate::spirv::Op;
 use float::Float;
 use integer::Integer;
@@ -25,12 +26,12 @@ impl NumberType {
     pub const F32: Self = Self::Float(Float::SINGLE);
 
     /// The type that an instruction declares, if its values can be written as literals.
-    pub fn declared_by(opcode: u16, operands: &[u32]) -> Option<Self> {
-        match *operands {
-            [_, width @ 1..=64, signed] if opcode == Op::TypeInt as u16 => {
+    pub fn declared_by(ty: Inst) -> Option<Self> {
+        match (ty.op(), ty.operands()) {
+            (Op::TypeInt, &[width @ 1..=64, signed]) => {
                 Some(Self::Integer(Integer { width: width as u8, signed: signed != 0 }))
             }
-            [_, width, ref encoding @ ..] if opcode == Op::TypeFloat as u16 => {
+            (Op::TypeFloat, &[width, ref encoding @ ..]) => {
                 Float::new(width, encoding.first().copied()).map(Self::Float)
             }
             _ => None,

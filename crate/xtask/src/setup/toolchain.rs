@@ -10,16 +10,19 @@ use xshell::cmd;
 const WASM_TARGET: &str = "wasm32-unknown-unknown";
 
 /// For machines where rustup cannot add the target. A compiler takes only its own build of the standard library.
-const CONDA_RUST: [&str; 2] = ["rust=1.96.0", "rust-std-wasm32-unknown-unknown=1.96.0"];
+const CONDA_RUST: [&str; 2] = [
+    concat!("rust=", env!("CARGO_PKG_RUST_VERSION")),
+    concat!("rust-std-wasm32-unknown-unknown=", env!("CARGO_PKG_RUST_VERSION")),
+];
 
 impl Tools {
     /// Returns the `PATH` that wasm-pack is to run with.
     pub fn wasm_toolchain(&self) -> Result<OsString> {
         let sh = &self.sh;
         self.npm_packages()?;
-        // 0.14 is the first that takes a custom profile.
-        if version(cmd!(sh, "wasm-pack --version")) < vec![0, 14] {
-            self.cargo_install(&["wasm-pack@0.14.0"])?;
+
+        if version(cmd!(sh, "wasm-pack --version")) < vec![0, 15] {
+            self.cargo_install(&["wasm-pack@0.15.2"])?;
         }
         // The tool reads a format that changes with every release of the crate.
         let locked = cmd!(sh, "cargo pkgid wasm-bindgen").read()?;
@@ -56,7 +59,7 @@ impl Tools {
     pub fn npm_packages(&self) -> Result<()> {
         const STAMP: &str = "node_modules/.installed-lock.json";
         let sh = &self.sh;
-        ensure!(version(cmd!(sh, "node --version")) >= vec![20, 19], "the page needs Node.js 20.19 or newer on PATH");
+        ensure!(version(cmd!(sh, "node --version")) >= vec![26], "the page needs Node.js 26 or newer on PATH");
         let lock = sh.read_file("package-lock.json")?;
         if sh.read_file(STAMP).ok().as_ref() != Some(&lock) {
             cmd!(sh, "npm ci --no-audit --no-fund").run().context(install_by_hand("An npm package", "npm ci"))?;

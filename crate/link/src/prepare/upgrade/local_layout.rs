@@ -2,108 +2,119 @@
 //!
 //! Such memory gets a plain twin of each laid-out type, and whole values cross over with `OpCopyLogical`.
 
-use super::cannot_upgrade;
-use crate::rewrite::Rewriter;
-use crate::unit::{Kind, Unit};
+use super::{Refusals, Rewrite};
+use crate::load::Kind;
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::spirv::{Decoration, Op, StorageClass};
-use spvld_spv::{Id, Inst, Module, Version};
+use spvld_spv::view::{Annotate, CopyMemory, Load, PointerType, Store, Variable};
+use spvld_spv::{Editor, Id, Inst, Module, Position};
 
-fn is_local_pointer(ty: Inst) -> bool {
-    ty.op() == Op::TypePointer
-        && matches!(StorageClass::from_u32(ty.word(2)), Some(StorageClass::Function | StorageClass::Private))
+/// What `ty` points at, if it is a pointer into local memory.
+fn local_pointee(ty: Inst) -> Option<Id> {
+    ty.view::<PointerType>()
+        .filter(|it| it.storage().is_any(&[StorageClass::Function, StorageClass::Private]))?
+        .pointee()
+}
+
+fn is_aggregate(editor: &Editor, ty: Inst) -> bool {
+    matches!(editor.current(ty).op(), Op::TypeStruct | Op::TypeArray)
 }
 
 /// The structs and arrays that have a layout, or hold one that has.
-fn laid_out_types(module: &Module) -> HashSet<Id> {
+fn laid_out_types(editor: &Editor) -> HashSet<Id> {
     use Decoration::{ArrayStride, Block, BufferBlock, MatrixStride, Offset};
     let mut types = HashSet::new();
-    for ty in module.module_level().filter(|inst| matches!(inst.op(), Op::TypeStruct | Op::TypeArray)) {
-        let mut kinds = module.decorations(ty.word(1)).filter_map(|decoration| Decoration::from_u32(decoration.kind));
-        let has_own = kinds.any(|kind| matches!(kind, Offset | ArrayStride | MatrixStride | Block | BufferBlock));
-        if has_own || ty.tail(2).iter().any(|part| types.contains(part)) {
-            types.insert(ty.word(1));
+    for ty in editor.module.module_level().filter(|&inst| is_aggregate(editor, inst)) {
+        let mut own = editor.module.decorations(ty.id());
+        let has_own = own.any(|found| found.kind.is_any(&[Offset, ArrayStride, MatrixStride, Block, BufferBlock]));
+        if has_own || ty.operands().iter().any(|part| types.contains(part)) {
+            types.insert(ty.id());
         }
     }
     types
 }
 
-pub fn is_needed(unit: &Unit) -> bool {
-    let module = unit.module();
-    let is_aggregate = |id| module.def(id).is_some_and(|ty| matches!(ty.op(), Op::TypeStruct | Op::TypeArray));
-    let types =
-        unit.nodes.iter().filter(|node| node.kind == Kind::Type).map(|node| module.inst_at(node.words.start as usize));
-    let pointees: Vec<_> =
-        types.filter(|&ty| is_local_pointer(ty) && is_aggregate(ty.word(3))).map(|ty| ty.word(3)).collect();
-    let laid_out = if pointees.is_empty() { HashSet::new() } else { laid_out_types(module) };
-    pointees.iter().any(|pointee| laid_out.contains(pointee))
-}
-
 /// A new ID for each laid-out type in local memory, and for each constant of such a type that initializes some.
-fn allot_twins(module: &Module, copy: &mut Rewriter) -> HashMap<Id, Id> {
-    let laid_out = laid_out_types(module);
-    let is_laid_out = |id: &Id| {
-        laid_out.contains(id) || module.def(*id).and_then(Inst::result_type).is_some_and(|ty| laid_out.contains(&ty))
-    };
-    let seeds = module.insts().filter_map(|inst| match inst.op() {
-        Op::TypePointer if is_local_pointer(inst) => Some(inst.word(3)),
-        Op::Variable if module.def(inst.word(1)).is_some_and(is_local_pointer) => inst.words.get(4).copied(),
-        _ => None,
-    });
-    let mut pending: Vec<_> = seeds.filter(is_laid_out).collect();
-    let mut twins = HashMap::new();
-    while let Some(id) = pending.pop() {
-        if let Some(def) = module.def(id).filter(|_| !twins.contains_key(&id)) {
-            twins.insert(id, copy.fresh_id());
-            pending.extend(module.uses(def).map(|(_, used)| used).filter(is_laid_out));
+struct Twins<'a>(&'a Module, HashMap<Id, Id>);
+
+impl<'a> Twins<'a> {
+    fn allot(Rewrite { unit, module, editor, .. }: &mut Rewrite<'a>) -> Option<Self> {
+        let types = unit.nodes.iter().filter(|node| node.kind == Kind::Type).map(|node| unit.inst(node));
+        let mut pending: Vec<_> = types.filter_map(local_pointee).collect();
+        pending.retain(|&pointee| module.def(pointee).is_some_and(|ty| is_aggregate(editor, ty)));
+        let laid_out = if pending.is_empty() { HashSet::new() } else { laid_out_types(editor) };
+        pending.iter().find(|pointee| laid_out.contains(*pointee))?;
+
+        let variables = editor.remaining().filter_map(Inst::view::<Variable>);
+        let local = variables.filter(|variable| module.def(variable.type_id()).and_then(local_pointee).is_some());
+        pending.extend(local.filter_map(Variable::initializer));
+        let mut twins = HashMap::new();
+        while let Some(id) = pending.pop() {
+            let is_laid_out = laid_out.contains(&id) || laid_out.contains(&module.type_id_of(id));
+            if let Some(def) = module.def(id).filter(|_| is_laid_out && !twins.contains_key(&id)) {
+                twins.insert(id, editor.fresh_id());
+                pending.extend(module.uses(def).map(|(_, used)| used));
+            }
         }
+        Some(Self(module, twins))
     }
-    twins
+
+    /// `id` itself if it has none.
+    fn of(&self, id: Id) -> Id {
+        self.1.get(&id).copied().unwrap_or(id)
+    }
+
+    /// The twin that the value `pointer` points at from now on, if it is one.
+    fn behind(&self, pointer: Id) -> Option<Id> {
+        self.1.get(&local_pointee(self.0.type_of(pointer)?)?).copied()
+    }
 }
 
-pub fn upgrade(unit: &Unit, version: Version, copy: &mut Rewriter) {
-    let module = unit.module();
-    let twins = allot_twins(module, copy);
-    let twin = |id: Id| twins.get(&id).copied().unwrap_or(id);
-    // The type that a pointer points to, before and after.
-    let pointee = |pointer: Id| match module.type_of(pointer) {
-        Some(ty) => (ty.word(3), if is_local_pointer(ty) { twin(ty.word(3)) } else { ty.word(3) }),
-        None => (0, 0),
-    };
-    let changes = |pointer: Id| pointee(pointer).0 != pointee(pointer).1;
+pub fn upgrade<'a>(object: &mut Rewrite<'a>, refusals: &mut Refusals<'a>) {
+    let Some(twins) = Twins::allot(object) else { return };
+    let (module, editor) = (object.module, &mut object.editor);
     for inst in module.insts() {
         match inst.op() {
-            Op::TypePointer if is_local_pointer(inst) => copy.keep(inst)[3] = twin(inst.word(3)),
-            Op::Variable if inst.words.len() > 4 && changes(inst.word(2)) => copy.keep(inst)[4] = twin(inst.word(4)),
-            Op::Load if changes(inst.word(3)) => {
-                let plain = copy.fresh_id();
-                copy.keep(inst)[1..3].copy_from_slice(&[twin(inst.word(1)), plain]);
-                copy.add(inst, Op::CopyLogical, &[inst.word(1), inst.word(2), plain]);
+            Op::TypePointer if let Some(pointee) = local_pointee(inst) => {
+                editor.patch(inst)[PointerType::POINTEE] = twins.of(pointee)
             }
-            Op::Store if changes(inst.word(1)) => {
-                let plain = copy.fresh_id();
-                copy.add(inst, Op::CopyLogical, &[pointee(inst.word(1)).1, plain, inst.word(2)]);
-                copy.keep(inst)[2] = plain;
+            Op::Variable if let Some(value) = twins.behind(inst.id()).and(Variable(inst).initializer()) => {
+                editor.patch(inst)[Variable(inst).initializer_at()] = twins.of(value);
             }
-            Op::CopyMemory if changes(inst.word(1)) != changes(inst.word(2)) => {
-                if inst.words.len() > 5 {
-                    copy.refuse(
-                        inst,
-                        cannot_upgrade(unit, version, "this OpCopyMemory has memory operands for each side"),
-                    );
-                }
-                let (target, source, loaded, converted) =
-                    (inst.word(1), inst.word(2), copy.fresh_id(), copy.fresh_id());
-                copy.add(inst, Op::Load, &[&[pointee(source).1, loaded, source], inst.tail(3)].concat());
-                copy.add(inst, Op::CopyLogical, &[pointee(target).1, converted, loaded]);
-                copy.add(inst, Op::Store, &[&[target, converted], inst.tail(3)].concat());
+            Op::Load if twins.behind(Load(inst).pointer()).is_some() => {
+                let plain = editor.fresh_id();
+                editor.patch(inst)[Inst::TYPE..=Inst::ID].copy_from_slice(&[twins.of(inst.type_id()), plain]);
+                editor.add(Position::After(inst), inst.offset, Op::CopyLogical, &[inst.type_id(), inst.id(), plain]);
             }
-            _ => _ = copy.keep(inst),
+            Op::Store if let Some(twin) = twins.behind(Store(inst).pointer()) => {
+                let plain = editor.fresh_id();
+                editor.add(Position::Before(inst), inst.offset, Op::CopyLogical, &[twin, plain, Store(inst).value()]);
+                editor.patch(inst)[Store::VALUE] = plain;
+            }
+            Op::CopyMemory => split_copy(editor, CopyMemory(inst), &twins, refusals),
+            _ => {}
         }
-        let named = matches!(inst.op(), Op::Name | Op::MemberName).then(|| inst.word(1));
-        if inst.result().or(named).is_some_and(|id| twins.contains_key(&id)) {
-            let words = copy.keep(inst).iter_mut().enumerate();
-            words.filter(|(index, _)| module.is_id(inst.offset + index)).for_each(|(_, word)| *word = twin(*word));
+        let named = inst.view::<Annotate>().filter(|it| it.is_name()).map(Annotate::target);
+        if inst.result().or(named).is_some_and(|id| twins.of(id) != id) {
+            let mut words = editor.current(inst).words.to_vec();
+            module.for_each_id(inst.range(), |word| words[word - inst.offset] = twins.of(words[word - inst.offset]));
+            editor.copy(Position::After(inst), Inst { words: &words, ..inst });
         }
     }
+}
+
+/// A copy between a twin and a laid-out type becomes a load and a store.
+fn split_copy<'a>(editor: &mut Editor, copy: CopyMemory<'a>, twins: &Twins, refusals: &mut Refusals<'a>) {
+    let (target, source, module) = (copy.target(), copy.source(), editor.module);
+    if twins.behind(target).is_some() == twins.behind(source).is_some() {
+        return;
+    }
+    if copy.access().len() > 2 {
+        return refusals.push((copy.0, "this OpCopyMemory has memory operands for each side".into()));
+    }
+    let held = |pointer| twins.behind(pointer).or(module.pointee(module.type_id_of(pointer))).unwrap_or(0);
+    let (loaded, converted, before) = (editor.fresh_id(), editor.fresh_id(), Position::Before(copy.0));
+    editor.add(before, copy.offset, Op::Load, &[&[held(source), loaded, source], copy.access()].concat());
+    editor.add(before, copy.offset, Op::CopyLogical, &[held(target), converted, loaded]);
+    editor.replace(copy.0, Op::Store, &[&[target, converted], copy.access()].concat());
 }

@@ -3,88 +3,82 @@
 mod buffer_block;
 mod local_layout;
 
-use super::rewrite;
+use super::Rewrite;
 use crate::codes;
+use crate::load::{Slot, Unit};
 use crate::report::Report;
-use crate::rewrite::Rewriter;
-use crate::unit::{Slot, Unit};
 use hashbrown::HashSet;
 use spvld_spv::spirv::{Dim, Op, StorageClass};
-use spvld_spv::{Diagnostic, Inst, Version};
-use std::sync::Arc;
+use spvld_spv::view::{Conditional, ImageUse, Variable};
+use spvld_spv::{Diagnostic, Editor, Id, Inst, Version};
 
-pub fn upgrade(units: &mut [Arc<Unit>], version: Version, report: &mut Report) {
+/// The instructions that cannot be brought along, each with the reason.
+type Refusals<'a> = Vec<(Inst<'a>, String)>;
+
+pub fn upgrade(objects: &mut [Rewrite], version: Version, report: &mut Report) {
     // 1.3 has both spellings of a storage buffer, and two objects must use the same one to share a variable.
-    let has_both = version == Version::V1_3 && units.iter().any(|unit| unit.has_buffer_block);
-    let new_style: HashSet<_> =
-        units.iter().filter(|_| has_both).flat_map(|unit| slots_in(unit, StorageClass::StorageBuffer)).collect();
-    for index in 0..units.len() {
-        let unit = &units[index];
-        let from = if unit.object.version_is_open { Version::V1_0 } else { unit.module().version() };
+    let mut new_style = HashSet::new();
+    if version == Version::V1_3 && objects.iter().any(|object| object.unit.has_buffer_block) {
+        new_style.extend(objects.iter().flat_map(|object| slots_in(object.unit, StorageClass::StorageBuffer)));
+    }
+    for object in objects {
+        let (unit, mut refusals) = (object.unit, Refusals::new());
+        let from = if unit.object.version_is_open { Version::V1_0 } else { object.module.version() };
         let passes = |change: Version| from < change && change <= version;
-        if unit.has_buffer_block
-            && (passes(Version::V1_4)
-                || from < version && slots_in(unit, StorageClass::Uniform).any(|slot| new_style.contains(&slot)))
-        {
-            rewrite(units, index, report, |unit, copy| buffer_block::upgrade(unit, version, copy));
+        let shares_new_style =
+            || from < version && slots_in(unit, StorageClass::Uniform).any(|slot| new_style.contains(&slot));
+        if unit.has_buffer_block && (passes(Version::V1_4) || shares_new_style()) {
+            buffer_block::upgrade(&mut object.editor, &mut refusals);
         }
-        if passes(Version::V1_5) && local_layout::is_needed(&units[index]) {
-            rewrite(units, index, report, |unit, copy| local_layout::upgrade(unit, version, copy));
+        if passes(Version::V1_5) {
+            local_layout::upgrade(object, &mut refusals);
         }
-        let unit = &units[index];
-        if (passes(Version::V1_4) || passes(Version::V1_6))
-            && unit.module().insts().any(|inst| is_outdated(unit, inst, version))
-        {
-            rewrite(units, index, report, |unit, copy| modernize(unit, version, copy));
+        if passes(Version::V1_4) || passes(Version::V1_6) {
+            modernize(&mut object.editor, version, &mut refusals);
+        }
+        for (inst, why) in refusals.into_iter().filter(|(inst, _)| !object.editor.is_removed(inst.offset)) {
+            let message = format!("{} cannot be brought up to SPIR-V {version}: {why}", unit.object.name);
+            report.push(Diagnostic::error(codes::CANNOT_UPGRADE, message).at(object.place(inst), ""));
         }
     }
 }
 
-fn slots_in(unit: &Unit, class: StorageClass) -> impl Iterator<Item = Slot> {
-    let class_of = |variable: u32| unit.module().inst_at(unit.nodes[variable as usize].words.start as usize).word(3);
-    unit.slots.iter().filter(move |claim| class_of(claim.0) == class as u32).map(|claim| claim.1)
-}
-
-fn cannot_upgrade(unit: &Unit, version: Version, why: &str) -> Diagnostic {
-    let message = format!("{} cannot be brought up to SPIR-V {version}: {why}", unit.object.name);
-    Diagnostic::error(codes::CANNOT_UPGRADE, message)
-}
-
-fn is_outdated(unit: &Unit, inst: Inst, version: Version) -> bool {
-    let is_sampled_buffer = |ty: Inst| {
-        let image = unit.module().def(ty.word(2)).filter(|_| ty.op() == Op::TypeSampledImage);
-        image.is_some_and(|image| image.word(3) == Dim::DimBuffer as u32)
-    };
-    match inst.op() {
-        Op::AtomicCompareExchangeWeak => true,
-        _ if version < Version::V1_6 => false,
-        Op::LessOrGreater => true,
-        Op::BranchConditional => inst.word(2) == inst.word(3),
-        Op::TypeSampledImage => is_sampled_buffer(inst),
-        Op::SampledImage => unit.module().def(inst.word(1)).is_some_and(is_sampled_buffer),
-        Op::Image => unit.module().type_of(inst.word(3)).is_some_and(is_sampled_buffer),
-        _ => false,
-    }
+fn slots_in(unit: &Unit, storage: StorageClass) -> impl Iterator<Item = Slot> {
+    let held = unit
+        .slots
+        .iter()
+        .filter(move |&&(variable, _)| Variable(unit.inst(&unit.nodes[variable])).storage() == storage);
+    held.map(|&(_, slot)| slot)
 }
 
 /// Replaces the instructions that a later version dropped with those that mean the same.
-fn modernize(unit: &Unit, version: Version, copy: &mut Rewriter) {
+fn modernize<'a>(editor: &mut Editor<'a>, version: Version, refusals: &mut Refusals<'a>) {
+    let module = editor.module;
+    let sampled_buffer = |ty: Id| {
+        module.image_type(ty).filter(|image| module.op_of(ty) == Op::TypeSampledImage && image.dim() == Dim::DimBuffer)
+    };
     let mut previous = Op::Nop;
-    for inst in unit.module().insts() {
+    for inst in module.insts() {
+        let image = ImageUse(inst).image();
         match inst.op() {
-            _ if !is_outdated(unit, inst, version) => _ = copy.keep(inst),
-            Op::AtomicCompareExchangeWeak => copy.add(inst, Op::AtomicCompareExchange, inst.tail(1)),
-            Op::LessOrGreater => copy.add(inst, Op::FOrdNotEqual, inst.tail(1)),
-            Op::BranchConditional if previous != Op::SelectionMerge => copy.add(inst, Op::Branch, &[inst.word(2)]),
-            Op::BranchConditional => {
-                copy.refuse(inst, cannot_upgrade(unit, version, "this OpBranchConditional has the same label twice"));
-            }
+            Op::AtomicCompareExchangeWeak => editor.replace(inst, Op::AtomicCompareExchange, &inst.words[1..]),
+            _ if version < Version::V1_6 => {}
+            Op::LessOrGreater => editor.replace(inst, Op::FOrdNotEqual, &inst.words[1..]),
+            Op::BranchConditional if Conditional(inst).yes() == Conditional(inst).no() => match previous {
+                Op::SelectionMerge => refusals.push((inst, "this OpBranchConditional has the same label twice".into())),
+                _ => editor.replace(inst, Op::Branch, &[Conditional(inst).yes()]),
+            },
             // A texel buffer has no use for a sampler. The type becomes a second copy of its image's, and merges with it.
-            Op::TypeSampledImage => {
-                let image = unit.module().def(inst.word(2)).map_or(&[][..], |image| image.tail(2));
-                copy.add(inst, Op::TypeImage, &[&[inst.word(1)], image].concat());
+            Op::TypeSampledImage if let Some(buffer) = sampled_buffer(inst.id()) => {
+                editor.replace(inst, Op::TypeImage, &[&[inst.id()], buffer.operands()].concat());
             }
-            _ => copy.add(inst, Op::CopyObject, &inst.words[1..4]),
+            Op::SampledImage if sampled_buffer(inst.type_id()).is_some() => {
+                editor.replace(inst, Op::CopyObject, &[inst.type_id(), inst.id(), image]);
+            }
+            Op::Image if sampled_buffer(module.type_id_of(image)).is_some() => {
+                editor.replace(inst, Op::CopyObject, &[inst.type_id(), inst.id(), image]);
+            }
+            _ => {}
         }
         previous = inst.op();
     }

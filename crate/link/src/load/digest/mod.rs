@@ -1,0 +1,101 @@
+//! Makes a [`Unit`] of an object.
+
+mod nodes;
+mod refs;
+mod roles;
+
+use super::{LocalNode, Unit, arrays, needs};
+use crate::codes;
+use spvld_spv::limits::MAX_DIAGNOSTICS;
+use spvld_spv::spirv::Op;
+use spvld_spv::{Diagnostic, Edited, Editor, Id, Inst, Module, Object, Origins, Place};
+use std::sync::Arc;
+
+struct Digester<'a> {
+    object: &'a Object,
+    module: &'a Module,
+    unit: Unit,
+    /// By owner: the last function that was seen to refer to it.
+    stamps: Vec<LocalNode>,
+    /// The pointer types that `OpTypeForwardPointer` names.
+    announced: Vec<Id>,
+    was_cut: bool,
+    saw_undefined: bool,
+    errors: Vec<Diagnostic>,
+}
+
+/// Digests a readable object whose functions hold no module-level instruction. Errors are placed in object 0.
+///
+/// `was_cut` excuses annotations with no target, which a rewrite leaves behind when it removes something.
+pub fn digest(object: Arc<Object>, origins: Option<Origins>, was_cut: bool) -> Result<Unit, Vec<Diagnostic>> {
+    let unit = Unit { object: object.clone(), origins, ..Unit::default() };
+    let mut digester = Digester {
+        object: &object,
+        module: &object.module,
+        unit,
+        stamps: vec![],
+        announced: vec![],
+        was_cut,
+        saw_undefined: false,
+        errors: vec![],
+    };
+    digester.cut_into_nodes();
+    digester.attach_annotations();
+    digester.find_refs();
+    digester.check_directives();
+    digester.finish()
+}
+
+/// Writes and digests an edited copy of `object`. `earlier` is the unit of `object`, if it has one.
+pub fn digest_edited(editor: Editor, object: &Object, earlier: Option<&Unit>) -> Result<Unit, Vec<Diagnostic>> {
+    let Edited { words, origins, .. } = editor.finish().map_err(|too_long| {
+        let place = earlier.map_or(Place::word(0, too_long.cause), |unit| unit.place(0, too_long.cause));
+        vec![Diagnostic::error(codes::RESULT_TOO_LARGE, too_long.to_string()).at(place, "")]
+    })?;
+    let origins = Some(origins.through(words.len(), |_| earlier?.origins.as_ref()));
+    let copy = Object {
+        typed_names: object.typed_names.clone(),
+        version_is_open: object.version_is_open,
+        ..Object::new(&object.name, Module::from_words(words))
+    };
+    if copy.is_readable() {
+        return digest(Arc::new(copy), origins, earlier.is_some());
+    }
+    let (mut errors, unit) = (copy.diagnostics(0), Unit { origins, ..Unit::default() });
+    errors.iter_mut().for_each(|error| unit.relocate(error));
+    Err(errors)
+}
+
+impl Digester<'_> {
+    fn report(&mut self, error: Diagnostic, inst: Inst) {
+        if self.errors.len() < MAX_DIAGNOSTICS {
+            self.errors.push(error.at(self.unit.place(0, inst.offset), ""));
+        }
+    }
+
+    fn finish(mut self) -> Result<Unit, Vec<Diagnostic>> {
+        if self.saw_undefined {
+            let mut undefined: Vec<_> =
+                self.module.undefined_ids().iter().map(|fault| fault.diagnostic(self.object, 0)).collect();
+            undefined.iter_mut().for_each(|error| self.unit.relocate(error));
+            self.errors.splice(..0, undefined);
+        }
+        if !self.errors.is_empty() {
+            return Err(self.errors);
+        }
+        self.root_lone_strings();
+        self.unit.roots =
+            (0..self.unit.nodes.len()).map(LocalNode::new).filter(|&node| self.unit.nodes[node].is_root).collect();
+        self.unit.has_open_array = arrays::has_open(&self.unit);
+        // A copy has no spare room, and the next object reuses the original's.
+        (self.unit.refs, self.unit.keys) = (self.unit.refs.clone(), self.unit.keys.clone());
+        self.unit.stage_bound = needs::stage_bound(&self.unit);
+        if self.object.version_is_open
+            || !self.module.contains(Op::Capability)
+            || !self.module.contains(Op::MemoryModel)
+        {
+            self.unit.needs = needs::of(self.module);
+        }
+        Ok(self.unit)
+    }
+}

@@ -1,0 +1,86 @@
+//! The capabilities and extensions of the result.
+
+use crate::graph::{Graph, Input};
+use crate::prepare::header::Header;
+use hashbrown::HashSet;
+use spvld_analysis::Capabilities;
+use spvld_spv::grammar::Requirements;
+use spvld_spv::spirv::Capability;
+use spvld_spv::{Enumerant, Inst, Section, Version, view};
+
+/// The instruction that first declared something, unless the link added it.
+type Declared<'a> = Option<(Input<'a>, Inst<'a>)>;
+
+#[derive(Default)]
+pub struct Features<'a> {
+    pub capabilities: Vec<(Enumerant<Capability>, Declared<'a>)>,
+    pub extensions: Vec<(&'a [u8], Declared<'a>)>,
+    enabled: Capabilities,
+    extension_names: HashSet<&'a [u8]>,
+}
+
+const LINKAGE_CAPABILITIES: [&str; 2] = ["Linkage", "WeakLinkageAMD"];
+const LINKAGE_EXTENSIONS: [&[u8]; 2] = [b"SPV_KHR_linkonce_odr", b"SPV_AMD_weak_linkage"];
+
+impl<'a> Features<'a> {
+    pub fn unite(graph: &'a Graph, Header { version, addressing, memory }: Header) -> Self {
+        let mut features = Self::default();
+        for input in graph.inputs() {
+            for declared in input.unit.capabilities() {
+                features.add_capability(declared.kind(), Some((input, declared.0)));
+            }
+            for declared in input.unit.directives::<view::Extension>(Section::Extensions) {
+                features.add_extension(declared.text(), Some((input, declared.0)));
+            }
+        }
+        let stages = graph.inputs().flat_map(|input| input.unit.entry_points()).map(|entry| entry.model().entry());
+        let needs = [memory.entry(), addressing.entry()].into_iter().chain(stages).flatten().map(|it| it.requires);
+        for need in needs.chain(graph.inputs().flat_map(|input| input.unit.needs.iter().copied())) {
+            features.satisfy(need, version);
+        }
+        features
+    }
+
+    /// `links` says whether the result has a linkage decoration or lacks an entry point.
+    pub fn settle_linkage(&mut self, links: bool) {
+        if links {
+            self.add_capability(Capability::Linkage.into(), None);
+        } else {
+            self.capabilities.retain(|(capability, _)| !LINKAGE_CAPABILITIES.contains(&capability.name()));
+            self.extensions.retain(|(name, _)| !LINKAGE_EXTENSIONS.contains(name));
+        }
+    }
+
+    fn add_capability(&mut self, capability: Enumerant<Capability>, from: Declared<'a>) {
+        if self.capabilities.iter().all(|declared| declared.0 != capability) {
+            self.capabilities.push((capability, from));
+            self.enabled.add(capability);
+        }
+    }
+
+    fn add_extension(&mut self, name: &'a [u8], from: Declared<'a>) {
+        if self.extension_names.insert(name) {
+            self.extensions.push((name, from));
+        }
+    }
+
+    fn satisfy(&mut self, need: &Requirements, version: Version) {
+        if !self.enabled.satisfy(need.capabilities) {
+            let mut choices = need.capabilities.iter().map(|&number| Enumerant::new(number));
+            let chosen = choices.find(|it| !it.name().ends_with("NV")).unwrap_or(Enumerant::new(need.capabilities[0]));
+            self.add_capability(chosen, None);
+            if let Some(capability) = chosen.entry() {
+                self.provide_extension(capability.requires, version);
+            }
+        }
+        self.provide_extension(need, version);
+    }
+
+    fn provide_extension(&mut self, need: &Requirements, version: Version) {
+        let is_core = need.first_version.is_some_and(|first| first <= version);
+        let is_declared = need.extensions.iter().any(|name| self.extension_names.contains(name.as_bytes()));
+        if let Some(name) = need.extensions.first().filter(|_| !is_core && !is_declared) {
+            self.add_extension(name.as_bytes(), None);
+        }
+    }
+}
