@@ -1,6 +1,8 @@
 //! The locations and components that inputs and outputs consume (Vulkan, "Location and Component Assignment").
 
 use crate::{IoDecorations, MatrixLayout, Member, Types, Vectors};
+use spvld_spv::Diagnostic;
+use spvld_spv::codes::shared::PARTLY_CHECKED;
 use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionModel, Op, StorageClass};
 use spvld_spv::view::{ArrayType, MatrixType, StructType, Variable};
 use spvld_spv::{Id, Inst, Model, Module, Storage, limits};
@@ -120,6 +122,14 @@ impl<'a> Types<'a> {
             }
         }
         cells
+    }
+
+    /// The warning, with no place yet, that [`Self::cells`] stops before the end of `part`.
+    pub fn past_limit(&self, part: &IoPart) -> Option<Diagnostic> {
+        let (count, compared) = (self.locations(part.ty) as usize, self.cells(part).len());
+        let message =
+            || format!("of this variable's {count} locations, only the first {compared} are compared with others");
+        (part.io.location.is_some() && compared < count).then(|| Diagnostic::warning(PARTLY_CHECKED, message()))
     }
 
     /// Each component of the [`Self::cells`] of `part`.

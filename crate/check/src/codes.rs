@@ -1,6 +1,6 @@
 //! The diagnostics of the structural checks. Each code is one rule, or one family of rules.
 
-pub use spvld_spv::codes::calls::{RECURSION, WRONG_STAGE};
+pub use spvld_spv::codes::shared::{PARTLY_CHECKED, RECURSION, WRONG_STAGE};
 
 spvld_spv::codes! {
     SECTION_ORDER = "section-order",
@@ -179,7 +179,5 @@ spvld_spv::codes! {
     "Buffer memory lacks an offset or a stride, or has one that Vulkan's layout rules forbid; or other memory has one.",
     "Correct the decoration, or name the device's layout feature with --uniform-buffer-standard-layout or --scalar-block-layout.";
 
-    PARTLY_CHECKED = "partly-checked",
-    "So much is shared between entry points or types that checking each use would take too long.",
-    "Check the entry points in separate modules.";
+
 }

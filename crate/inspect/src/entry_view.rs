@@ -116,7 +116,7 @@ impl Cap {
         BlockView { block: Block { name: block.name.clone(), members: self.list(&block.members), ..*block }, map }
     }
 
-    fn joint(&mut self, entries: &[EntryPoint], &Connection { from, to, ref wires }: &Connection) -> Joint {
+    fn joint(&mut self, entries: &[EntryPoint], &Connection { from, to, ref wires, .. }: &Connection) -> Joint {
         let end = |all: &[Varying], index: Option<usize>| index.map(|index| all[index].clone());
         let lines = wires.iter().map(|wire| JointLine {
             output: end(&entries[from].outputs, wire.output),

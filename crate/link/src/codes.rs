@@ -1,6 +1,6 @@
 //! The diagnostics of linking.
 
-pub use spvld_spv::codes::calls::{RECURSION, WRONG_STAGE};
+pub use spvld_spv::codes::shared::{RECURSION, WRONG_STAGE};
 
 spvld_spv::codes! {
     NO_INPUT = "no-input",

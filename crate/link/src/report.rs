@@ -2,7 +2,6 @@
 
 use spvld_spv::limits::MAX_DIAGNOSTICS;
 use spvld_spv::{Action, Code, Diagnostic};
-use std::cmp::Ordering;
 
 /// Why a link failed: every error that its failing phase found, with any warnings.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -22,13 +21,7 @@ impl Report {
     pub fn push(&mut self, diagnostic: Diagnostic) {
         let count = if diagnostic.is_error() { &mut self.errors } else { &mut self.warnings };
         *count += 1;
-        match (*count).cmp(&MAX_DIAGNOSTICS) {
-            Ordering::Less => self.diagnostics.push(diagnostic),
-            Ordering::Equal => {
-                self.diagnostics.push(diagnostic.note(format!("the list stops here, at {MAX_DIAGNOSTICS}")))
-            }
-            Ordering::Greater => {}
-        }
+        self.diagnostics.extend(diagnostic.if_listed(*count));
     }
 
     pub fn extend(&mut self, diagnostics: impl IntoIterator<Item = Diagnostic>) {

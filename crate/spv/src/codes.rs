@@ -71,7 +71,7 @@ crate::codes! {
 }
 
 /// What the checks find within one module, and the linker across objects.
-pub mod calls {
+pub mod shared {
     crate::codes! {
         WRONG_STAGE = "wrong-stage",
         "An entry point reaches an instruction, a storage class or a built-in that its stage does not have.",
@@ -80,5 +80,9 @@ pub mod calls {
         RECURSION = "recursion",
         "An entry point's calls form a cycle, which shaders may not have.",
         "Break the cycle, or use a loop.";
+
+        PARTLY_CHECKED = "partly-checked",
+        "Some rule was not applied in full, because so much is shared between entry points or types, or one variable fills so many locations.",
+        "Check the entry points in separate modules, or use fewer locations.";
     }
 }

@@ -1,5 +1,6 @@
 //! Diagnostics as data. The CLI and the page only render them.
 
+use crate::limits::MAX_DIAGNOSTICS;
 use std::ops::Range;
 
 /// A kind of diagnostic, with a name that stays the same from release to release.
@@ -118,6 +119,15 @@ impl Diagnostic {
     pub fn fix(mut self, title: impl Into<String>, action: Action) -> Self {
         self.fix = Some(Fix { title: title.into(), action });
         self
+    }
+
+    /// As number `count` of a list, from 1. `None` past the end of the longest list, whose last one says that it is.
+    pub fn if_listed(self, count: usize) -> Option<Self> {
+        match count {
+            ..MAX_DIAGNOSTICS => Some(self),
+            MAX_DIAGNOSTICS => Some(self.note(format!("the list stops here, at {MAX_DIAGNOSTICS}"))),
+            _ => None,
+        }
     }
 
     pub fn is_error(&self) -> bool {

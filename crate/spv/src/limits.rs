@@ -67,3 +67,6 @@ pub const MAX_INTERFACE_VARIABLES: usize = 1 << 23;
 
 /// The different variables in one slot that a link tries to merge another with. Past them it stays apart, with a warning.
 pub const MAX_ALIASES: usize = 16;
+
+/// The entry points, on each side in file order, that are tried as the next or the previous stage of another.
+pub const MAX_NEIGHBOURS: usize = 4;

@@ -1,4 +1,4 @@
-use crate::{Diagnostic, Id, IdMap, Module, Source};
+use crate::{Diagnostic, Id, IdMap, Module, Source, limits};
 
 /// A module under the name that the user knows it by, with its text if it was assembled.
 #[derive(Clone, Debug, Default)]
@@ -59,6 +59,10 @@ impl Object {
         let mut all: Vec<_> = self.problems.iter().map(|problem| problem.clone().in_input(index)).collect();
         if !all.iter().any(Diagnostic::is_error) {
             all.extend(self.module.faults().iter().map(|fault| fault.diagnostic(self, index)));
+        }
+        if all.len() >= limits::MAX_DIAGNOSTICS {
+            let last = all.pop().and_then(|last| last.if_listed(limits::MAX_DIAGNOSTICS));
+            all.extend(last);
         }
         all
     }

@@ -7,7 +7,7 @@ use spvld_analysis::Analysis;
 use spvld_link::Traced;
 use spvld_naga::{Judge, Judgement};
 use spvld_reflect::Interface;
-use spvld_spv::limits::{MAX_DIAGNOSTICS, NAGA_SECONDS};
+use spvld_spv::limits::NAGA_SECONDS;
 use spvld_spv::{Diagnostic, EntryPoint, Object, Origins};
 use std::{cell::OnceCell, ops::Range, sync::Arc, time::Duration};
 use web_time::Instant;
@@ -101,7 +101,7 @@ impl Verdict {
             };
             let count = diagnosed.entry(judgement.verdict).or_insert(0);
             *count += 1;
-            let listed = judgement.diagnostic.take().filter(|_| *count <= MAX_DIAGNOSTICS);
+            let listed = judgement.diagnostic.take().and_then(|diagnostic| diagnostic.if_listed(*count));
             judgements.push(Judgement { diagnostic: listed.map(|diagnostic| self.placed(diagnostic)), ..judgement });
         }
         judgements

@@ -1,5 +1,6 @@
 //! The `spvld` binary, as scripts and people use it.
 
+mod caps;
 mod commands;
 mod files;
 mod messages;

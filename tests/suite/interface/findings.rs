@@ -91,3 +91,14 @@ fn descriptor_slots_and_push_constants() {
     assert_eq!(codes(&across("a: PushConstant %A", "b: PushConstant %B")), ["resource-mismatch"]);
     assert!(across("a: PushConstant %B", "b: PushConstant %Later").findings.is_empty());
 }
+
+#[test]
+fn a_finding_says_when_not_every_partner_was_tried() {
+    let with_producers = |count| {
+        let mut stages = vec![("Vertex", &[][..]); count];
+        stages.push(("Fragment", &["tint: Input %vec4, Location 0"]));
+        of_stages("", "", &stages).findings.remove(0).message
+    };
+    assert!(with_producers(8).ends_with("does not write"));
+    assert!(with_producers(11).ends_with("one of the 3 partners that stand too far away to be tried may fit"));
+}

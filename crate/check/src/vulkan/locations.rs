@@ -10,7 +10,7 @@ use spvld_spv::annotations::Decorated;
 use spvld_spv::spirv::Decoration::*;
 use spvld_spv::spirv::{BuiltIn, ExecutionModel, Op, StorageClass};
 use spvld_spv::view::Variable;
-use spvld_spv::{EntryPoint, Enumerant, Id, Storage};
+use spvld_spv::{EntryPoint, Enumerant, Id, Place, Storage};
 
 #[derive(PartialEq, Eq, Hash)]
 enum Slot {
@@ -65,7 +65,8 @@ pub fn check(c: &Context, entry: EntryPoint, variable: Variable, parts: &[IoPart
             }
         }
     }
-    Ok(())
+    let warning = parts.iter().filter(|_| has_locations && c.spend(1)).find_map(|part| c.types.past_limit(part));
+    warning.map_or(Ok(()), |warning| Err(warning.at(Place::word(0, variable.offset), "").into()))
 }
 
 fn is_block(c: &Context, ty: Id) -> bool {

@@ -21,9 +21,9 @@ pub fn report_overlaps(graph: &Graph, entries: &[Entry], report: &mut Report) {
         let variables = entry.variables.iter().map(|&variable| graph.node(variable)).enumerate();
         'entry: for (index, variable) in variables.filter(|&(_, variable)| has_location(variable)) {
             let types = types.entry(variable.input.index).or_insert_with(|| Types::new(variable.input.module()));
-            for seat in
-                types.io_parts(entry.declared.model(), variable.variable()).iter().flat_map(|part| types.seats(part))
-            {
+            let parts = types.io_parts(entry.declared.model(), variable.variable());
+            report.extend(parts.iter().find_map(|part| Some(types.past_limit(part)?.at(variable.place(), ""))));
+            for seat in parts.iter().flat_map(|part| types.seats(part)) {
                 let holder = *holders.entry(seat).or_insert(variable);
                 if holder.id != variable.id && index >= entry.listed {
                     report.push(overlap(entry, variable, holder, seat.location));

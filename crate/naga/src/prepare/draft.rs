@@ -190,7 +190,7 @@ impl<'a> Draft<'a> {
 
     /// Makes `value` the result of `inst`, in its place.
     pub fn give(&mut self, inst: Inst, value: Id) {
-        self.emit(Op::CopyObject, &[inst.word(1), inst.word(2), value]);
+        self.emit(Op::CopyObject, &[inst.type_id(), inst.id(), value]);
     }
 
     pub fn decorate(&mut self, id: Id, kind: Decoration, arguments: &[u32]) {

@@ -3,7 +3,7 @@
 use super::model::*;
 use crate::codes;
 use hashbrown::{HashMap, HashSet};
-use spvld_spv::{Code, Diagnostic, Id, Object, Place, limits};
+use spvld_spv::{Code, Diagnostic, Id, Object, Place};
 
 struct Findings<'a> {
     object: &'a Object,
@@ -33,12 +33,10 @@ impl<'a> Findings<'a> {
         &self.interface.entry_points[index]
     }
 
-    fn report(&mut self, mut diagnostic: Diagnostic, subjects: &[Subject]) {
+    fn report(&mut self, diagnostic: Diagnostic, subjects: &[Subject]) {
         let count = self.counts.entry(diagnostic.code.name).or_default();
         *count += 1;
-        if *count > limits::MAX_DIAGNOSTICS {
-            return;
-        }
+        let Some(mut diagnostic) = diagnostic.if_listed(*count) else { return };
         for (entry, id, label) in subjects {
             let offset = self.object.module.def_offset(*id).unwrap_or(self.entry(*entry).offset);
             diagnostic = diagnostic.at(Place::word(0, offset), label);
@@ -48,7 +46,7 @@ impl<'a> Findings<'a> {
         self.all.push(Finding {
             code: diagnostic.code.name,
             severity: if diagnostic.is_error() { "error" } else { "warning" },
-            message: diagnostic.message.clone(),
+            message: [std::slice::from_ref(&diagnostic.message), &diagnostic.notes].concat().join("; "),
             entry_points,
             variables: subjects.iter().map(|subject| subject.1).filter(|&id| id != 0).collect(),
             diagnostic,
@@ -62,6 +60,9 @@ impl<'a> Findings<'a> {
     fn overlaps(&mut self, entry: usize, noun: &str, varyings: &[Varying]) {
         let mut owners = HashMap::new();
         for varying in varyings {
+            if let Some(warning) = varying.past_limit.clone() {
+                self.report(warning, &[subject(entry, varying)]);
+            }
             let mut clash = None;
             for at in varying.components() {
                 let owner =
@@ -100,23 +101,23 @@ impl<'a> Findings<'a> {
         // An output that one of several partners reads is not unread, and one that none reads is reported once.
         let mut settled: HashSet<_> =
             wires().filter(|(_, wire)| wire.input.is_some()).map(|(it, wire)| (it.from, wire.output)).collect();
-        for (&Connection { from, to, .. }, wire) in wires() {
-            if wire.state != WireState::Unread || settled.insert((from, wire.output)) {
-                self.wire(from, to, wire);
+        for (connection, wire) in wires() {
+            if wire.state != WireState::Unread || settled.insert((connection.from, wire.output)) {
+                self.wire(connection, wire);
             }
         }
     }
 
-    fn wire(&mut self, from: usize, to: usize, wire: &Wire) {
+    fn wire(&mut self, &Connection { from, to, untried, .. }: &Connection, wire: &Wire) {
         let (writer, reader) = (self.entry(from), self.entry(to));
         let (output, input) = (wire.output.map(|at| &writer.outputs[at]), wire.input.map(|at| &reader.inputs[at]));
         let (writer, reader) = (writer.title(), reader.title());
-        match (wire.state, output, input) {
+        let (code, message, subjects) = match (wire.state, output, input) {
             (WireState::Mismatched, Some(output), Some(input)) => {
                 let (place, written, read) = (input.place(), output.declaration(), input.declaration());
                 let elsewhere = if output.place() == place { String::new() } else { format!(" at {}", output.place()) };
                 let message = format!("{place}: {writer} writes `{written}`{elsewhere}, but {reader} reads `{read}`");
-                self.warn(codes::STAGE_MISMATCH, message, &[subject(to, input), subject(from, output)]);
+                (codes::STAGE_MISMATCH, message, [subject(to, input), subject(from, output)])
             }
             (WireState::Unwritten, _, Some(input)) => {
                 let message = format!(
@@ -126,7 +127,7 @@ impl<'a> Findings<'a> {
                 );
                 let cause =
                     output.map_or((from, 0, "has no such output".into()), |it| (from, it.id, "never written".into()));
-                self.warn(codes::UNWRITTEN_INPUT, message, &[subject(to, input), cause]);
+                (codes::UNWRITTEN_INPUT, message, [subject(to, input), cause])
             }
             (WireState::Unread, Some(output), _) => {
                 let message = format!(
@@ -134,10 +135,16 @@ impl<'a> Findings<'a> {
                     output.place(),
                     output.declaration()
                 );
-                self.warn(codes::UNREAD_OUTPUT, message, &[subject(from, output), (to, 0, "has no such input".into())]);
+                (codes::UNREAD_OUTPUT, message, [subject(from, output), (to, 0, "has no such input".into())])
             }
-            _ => {}
+            _ => return,
+        };
+        let mut warning = Diagnostic::warning(code, message);
+        if untried > 0 {
+            warning =
+                warning.note(format!("one of the {untried} partners that stand too far away to be tried may fit"));
         }
+        self.report(warning, &subjects);
     }
 
     fn descriptors_across_stages(&mut self) {

@@ -86,6 +86,9 @@ pub struct Varying {
     pub used: bool,
     #[serde(skip)]
     pub(crate) matching: Matching,
+    /// Says that `cells` are not all.
+    #[serde(skip)]
+    pub(crate) past_limit: Option<Diagnostic>,
 }
 
 /// What decides whether an output feeds an input.
@@ -239,6 +242,9 @@ pub struct Connection {
     pub from: usize,
     pub to: usize,
     pub wires: Vec<Wire>,
+    /// The other entry points that could have been the partner, and were not tried.
+    #[serde(skip)]
+    pub untried: usize,
 }
 
 #[derive(Clone, Copy, Debug, Serialize)]

@@ -1,11 +1,9 @@
 //! Which entry point feeds which, and how well (Vulkan, "Interface Matching").
 
 use super::model::{Connection, EntryPoint, Varying, Wire, WireState};
-use hashbrown::HashMap;
+use hashbrown::{HashMap, HashSet};
 use spvld_analysis::stages::{CONTROL, EVALUATION, FRAGMENT, GEOMETRY, MESH, Stages, VERTEX};
-
-/// How many entry points, on each side in file order, are tried as another's partner.
-const NEIGHBOURS: usize = 4;
+use spvld_spv::limits::MAX_NEIGHBOURS;
 
 /// Each stage with those that can feed it, nearest first. Mesh shaders feed fragment shaders too.
 const FEEDERS: [(Stages, &[Stages]); 4] = [
@@ -31,27 +29,31 @@ pub(super) fn connect(entries: &[EntryPoint]) -> Vec<Connection> {
 }
 
 fn pair(entries: &[EntryPoint], producers: &[usize], consumers: &[usize]) -> Vec<Connection> {
-    let connection = |from: usize, to: usize| Connection { from, to, wires: wires(&entries[from], &entries[to]) };
+    let connection = |from, to, untried| Connection { from, to, untried, wires: wires(&entries[from], &entries[to]) };
     let mut all = Vec::new();
     let mut is_paired = vec![false; entries.len()];
     for (rank, &to) in consumers.iter().enumerate() {
-        let best = candidates(producers, to, rank).map(|from| connection(from, to)).min_by_key(cost);
+        let tried = candidates(producers, to, rank);
+        let best = tried.iter().map(|&from| connection(from, to, producers.len() - tried.len())).min_by_key(cost);
         all.extend(best.inspect(|best| is_paired[best.from] = true));
     }
     for (rank, &from) in producers.iter().enumerate() {
         // One with no outputs of its own, as in a depth pass, needs no partner.
         if !is_paired[from] && entries[from].outputs.iter().any(|output| output.location.is_some()) {
-            all.extend(candidates(consumers, from, rank).map(|to| connection(from, to)).min_by_key(cost));
+            let tried = candidates(consumers, from, rank);
+            all.extend(tried.iter().map(|&to| connection(from, to, consumers.len() - tried.len())).min_by_key(cost));
         }
     }
     all
 }
 
 /// Those of `others` that stand near `entry`, and the one with the same rank in its stage.
-fn candidates(others: &[usize], entry: usize, rank: usize) -> impl Iterator<Item = usize> {
+fn candidates(others: &[usize], entry: usize, rank: usize) -> Vec<usize> {
     let (before, after) = others.split_at(others.partition_point(|&other| other < entry));
-    let near = before.iter().rev().take(NEIGHBOURS).chain(after.iter().take(NEIGHBOURS));
-    others.get(rank).into_iter().chain(near).chain(others.iter().take(NEIGHBOURS)).copied()
+    let near = before.iter().rev().take(MAX_NEIGHBOURS).chain(after.iter().take(MAX_NEIGHBOURS));
+    let (all, mut seen) =
+        (others.get(rank).into_iter().chain(near).chain(others.iter().take(MAX_NEIGHBOURS)), HashSet::new());
+    all.copied().filter(|&other| seen.insert(other)).collect()
 }
 
 fn cost(connection: &Connection) -> (usize, usize) {

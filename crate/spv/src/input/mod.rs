@@ -70,6 +70,13 @@ fn unjoined(module: Module) -> Vec<Object> {
 fn gather(objects: impl Iterator<Item = Object>) -> Vec<Object> {
     let (mut all, mut errors, mut bytes) = (Vec::new(), 0, 0);
     for object in objects {
+        if errors >= limits::MAX_DIAGNOSTICS {
+            all.push(refusal(
+                codes::LIMIT,
+                format!("this module and the later ones were not read, after {errors} errors"),
+            ));
+            break;
+        }
         if all.len() == limits::MAX_OBJECTS {
             return vec![too_many()];
         }
@@ -79,9 +86,6 @@ fn gather(objects: impl Iterator<Item = Object>) -> Vec<Object> {
         }
         errors += object.problems.iter().filter(|problem| problem.is_error()).count() + object.module.faults().len();
         all.push(object);
-        if errors >= limits::MAX_DIAGNOSTICS {
-            break;
-        }
     }
     all
 }
