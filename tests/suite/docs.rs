@@ -6,7 +6,7 @@ use std::collections::HashSet;
 const GROUPS: [(&str, &[&Code]); 7] = [
     ("Reading and assembling", spvld_spv::codes::ALL),
     ("Linking", spvld_link::codes::ALL),
-    ("Linking and structural checks", spvld_spv::codes::calls::ALL),
+    ("Linking and structural checks", spvld_spv::codes::shared::ALL),
     ("Structural checks", spvld_check::codes::ALL),
     ("Interfaces", spvld_reflect::codes::ALL),
     ("The page", spvld_inspect::codes::ALL),
