@@ -16,18 +16,17 @@ jobs:
   build:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-node@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
-          node-version: 22
+          node-version: 26
       - run: rustup update stable
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
-          path: |
-            target/tools/bin
-            target/tools/.crates*
-          key: tools-${{ runner.os }}-${{ hashFiles('Cargo.lock') }}
-      - run: cargo xtask build
+          path: target/tools
+          key: tools-${{ runner.os }}-${{ hashFiles('Cargo.lock', 'crate/xtask/src/setup/**') }}
+      - name: Build the site, and test it
+        run: cargo xtask test
       - uses: actions/upload-pages-artifact@v4
         with:
           path: web/dist
@@ -43,4 +42,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
