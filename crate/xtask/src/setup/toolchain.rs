@@ -22,7 +22,8 @@ impl Tools {
         self.npm_packages()?;
 
         if version(cmd!(sh, "wasm-pack --version")) < vec![0, 15] {
-            self.cargo_install(&["wasm-pack@0.15.2"])?;
+            // The lock file of 0.15.2 names a release of webpki-roots that cannot be had.
+            self.cargo_install(&["wasm-pack@0.15.1"])?;
         }
         // The tool reads a format that changes with every release of the crate.
         let locked = cmd!(sh, "cargo pkgid wasm-bindgen").read()?;
