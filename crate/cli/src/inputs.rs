@@ -1,7 +1,6 @@
 //! Reads the files that a command names.
 
 use crate::failure::{Failure, Outcome};
-use crate::huge_pages::Window;
 use rayon::prelude::*;
 use spvld_share::{Input, Project, repro};
 use spvld_spv::limits::{MAX_INPUT_BYTES, MAX_OBJECTS};
@@ -74,13 +73,11 @@ pub struct Inputs<T> {
 /// Reads files on every core, and passes each object through `digest` while it is still in the cache.
 pub fn load<T: Send>(paths: &[PathBuf], digest: impl Fn(Object) -> T + Sync) -> Outcome<Inputs<T>> {
     let budget = Budget::new(paths)?;
-    let huge_pages = Window::over(paths.len());
     let load_one = |path: &PathBuf| -> Outcome<Inputs<T>> {
         // Once the limit is passed, the remaining files are not read.
         budget.spend(0)?;
         let file = File::read(path)?;
         budget.spend(file.len)?;
-        huge_pages.advance(file.len);
         let (objects, flags) = match repro::read(file.bytes()).transpose()? {
             None => (input::read_words(&file.name, file.words, file.len), Vec::new()),
             Some(project) => (project.objects().map_err(spvld_share::Error::from)?, project.flags),

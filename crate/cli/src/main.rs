@@ -3,7 +3,6 @@
 mod colours;
 mod commands;
 mod failure;
-mod huge_pages;
 mod inputs;
 mod interrupt;
 mod link_flags;
@@ -85,6 +84,5 @@ fn silence_naga() {
 
 fn main() -> ExitCode {
     silence_naga();
-    huge_pages::allow(false);
     run(Command::parse()).map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)
 }

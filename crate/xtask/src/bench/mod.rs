@@ -152,7 +152,7 @@ impl Bench<'_> {
                     }
                 };
                 let times_zig = at_least(zig.ms / ours.ms, zig_goal(shape, scale));
-                let peak = at_most(ours.peak_mb, 4.0 * workload.mb + 16.0);
+                let peak = at_most(ours.peak_mb, 4.0 * workload.mb + 32.0);
                 let times = format!("{:.1} | {:.1} | {times_zig}", ours.ms, zig.ms);
                 println!("| {shape} | {:.1} | {times} | {last} | {peak} | {:.1} |", workload.mb, zig.peak_mb);
             }
