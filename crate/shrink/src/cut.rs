@@ -2,9 +2,6 @@
 
 use spvld_spv::{Editor, IdMap, Inst, Module, spirv::Op, view};
 
-/// Each round follows references to later instructions one step. A longer chain leaves an error, and the cut is refused.
-const MAX_ROUNDS: usize = 8;
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
     Keep,
@@ -50,28 +47,36 @@ impl<'a> Cut<'a> {
     }
 
     pub fn finish(mut self) -> Vec<u32> {
-        for _ in 0..MAX_ROUNDS {
-            if !self.spread() {
-                break;
-            }
-        }
+        self.spread();
         self.write()
     }
 
-    /// Returns whether more IDs went.
-    fn spread(&mut self) -> bool {
-        let (mut more_went, mut in_dropped_function) = (false, false);
+    /// Follows each dropped instruction to its users, and each dropped function to its body.
+    fn spread(&mut self) {
+        let mut users = Vec::new();
         for (index, &inst) in self.insts.iter().enumerate() {
-            let fate = self.fate_of(inst, self.fates[index]);
-            in_dropped_function |= inst.op() == Op::Function && fate == Fate::Drop;
-            self.fates[index] = if in_dropped_function { Fate::Drop } else { fate };
-            in_dropped_function &= inst.op() != Op::FunctionEnd;
-            if let Some(id) = inst.result().filter(|&id| self.fates[index] == Fate::Drop && !self.gone.get(id)) {
-                self.gone.set(id, true);
-                more_went = true;
+            users.extend(self.module.uses(inst).map(|(_, id)| (id, index)));
+        }
+        users.sort_unstable();
+        let mut dropped: Vec<_> = (0..self.insts.len()).filter(|&index| self.fates[index] == Fate::Drop).collect();
+        while let Some(index) = dropped.pop() {
+            let inst = self.insts[index];
+            if let Some(function) = self.module.function_containing(inst.offset).filter(|_| inst.op() == Op::Function) {
+                let body = index + 1..self.index_of(function.end.index());
+                self.fates[body.clone()].fill(Fate::Drop);
+                dropped.extend(body);
+            }
+            let Some(id) = inst.result().filter(|&id| !self.gone.get(id)) else { continue };
+            self.gone.set(id, true);
+            let first = users.partition_point(|&(used, _)| used < id);
+            for &(_, user) in users[first..].iter().take_while(|&&(used, _)| used == id) {
+                let before = self.fates[user];
+                self.fates[user] = self.fate_of(self.insts[user], before);
+                if before != Fate::Drop && self.fates[user] == Fate::Drop {
+                    dropped.push(user);
+                }
             }
         }
-        more_went
     }
 
     fn fate_of(&self, inst: Inst, so_far: Fate) -> Fate {
