@@ -7,8 +7,6 @@ export default defineConfig({
   forbidOnly: true,
   // Generous, since no test is about speed and machines are shared.
   timeout: 120_000,
-  // A test that passes only the second time is listed as flaky, and should be mended.
-  retries: 1,
   expect: { timeout: 30_000 },
   use: { launchOptions, viewport: { width: 1440, height: 900 }, serviceWorkers: "block", actionTimeout: 30_000 },
 });

@@ -99,9 +99,9 @@ test("a panic in naga can be shrunk", async ({ app, page }) => {
   await expect(app.view.locator("[data-naga=unsupported]")).toHaveText(/first.*naga stopped: index out of bounds/);
 });
 
-test("a hang in naga ends at the time limit", async ({ app, page, site }) => {
+test("a hang in naga ends at the time limit, which is the whole module's", async ({ app, page, site }) => {
   const hang = `addEventListener("message", ({ data }) => {
-    while (data.path?.[0] === "judge" && data.argumentList[0].value === 0);
+    while (data.path?.at(-1) === "judge" && data.argumentList[0].value === 0);
   });`;
   await page.context().route(/worker.*\.js$/, async (route) => {
     const response = await route.fetch();
@@ -110,8 +110,10 @@ test("a hang in naga ends at the time limit", async ({ app, page, site }) => {
   await app.open(site.url);
   await app.pick([file("two.spvasm", twoShaders(""))]);
   await app.show("Verdict");
-  await expect(app.view.locator("[data-naga=unsupported]")).toHaveText(/first.*did not finish in 3 s/);
-  await expect(app.view.locator("[data-naga=accepted]")).toContainText("second");
+  await expect(app.view.locator("[data-naga=unsupported]")).toHaveText([
+    /first.*did not finish in 3 s/,
+    /second.*not tried: naga had used its 3 s/,
+  ]);
 });
 
 test("the link is translated into four languages, and follows an edit", async ({ app, page }) => {

@@ -16,15 +16,12 @@ import {
   type Tooltip,
 } from "@codemirror/view";
 import { report, session, type RemoteSession } from "../engine/client";
-import { currentConnection } from "../engine/link";
+import { linker } from "../engine/link";
 import { positionOf, rangeOf } from "./positions";
 
-/** The text that each worker was last given. */
-const given = new WeakMap<object, Text>();
-
 function ask<T>(doc: Text, question: (session: RemoteSession) => Promise<T>): Promise<T | undefined> {
-  if (given.get(currentConnection()) !== doc) session.set_document(doc.toString()).catch(report);
-  given.set(currentConnection(), doc);
+  if (linker.given !== doc) session.set_document(doc.toString()).catch(report);
+  linker.given = doc;
   return question(session).catch(report);
 }
 

@@ -2,8 +2,8 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Session } from "#core";
 import { notify } from "../state/notices";
-import { Interrupted } from "./connection";
-import { currentConnection, summary } from "./link";
+import { Interrupted } from "./supervisor";
+import { linker, summary } from "./link";
 
 export { summary };
 
@@ -16,7 +16,8 @@ export type RemoteSession = Remote<Session>;
 /** Every method of the Rust `Session`, answered by the worker. */
 export const session = new Proxy({} as RemoteSession, {
   get(_, method: keyof Session) {
-    return (...parameters: unknown[]) => currentConnection().call((service) => service.ask(method, parameters));
+    return (...parameters: unknown[]) =>
+      linker.call((service) => Reflect.apply(service.session[method as "flags"], undefined, parameters));
   },
 });
 

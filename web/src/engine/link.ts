@@ -1,11 +1,12 @@
 /** Keeps the worker's link in step with the workspace. */
 import { computed, effect, signal } from "@preact/signals";
+import { proxy } from "comlink";
 import type { Opened, Summary } from "#core";
 import { notify } from "../state/notices";
 import { flags, inputs, takesPart, workspace, type Input, type Workspace } from "../state/workspace";
-import { BLOBS_PER_MESSAGE, inBatches } from "./batches";
-import { Connection, Interrupted } from "./connection";
-import type { Named } from "./worker";
+import { inBatches } from "./batches";
+import { Interrupted, Supervisor, type Report } from "./supervisor";
+import type { Named, Service } from "./worker";
 
 export interface Result extends Summary {
   /** Grows with every link, also across workers. */
@@ -23,6 +24,8 @@ export interface Activity {
 }
 
 const MAX_RESTARTS = 2;
+/** Errors after which the WebAssembly instance cannot be trusted: a trap, or no memory or stack left. */
+const FATAL = ["RuntimeError", "RangeError", "InternalError"];
 
 /** The result that is on screen. */
 export const summary = signal<Result>();
@@ -49,59 +52,42 @@ export const linkState = computed<"busy" | "ok" | "failed">(() => {
   return summary.value?.ok ? "ok" : "failed";
 });
 
-let connection = new Connection(crashed);
-let queue: Promise<unknown> = Promise.resolve();
+export const linker = new Supervisor<Service>(
+  () => new Worker(new URL("./worker.ts", import.meta.url), { type: "module", name: "linker" }),
+  { isFatal: ({ name }) => FATAL.includes(name), onCrash: crashed },
+);
+/** Resolves when the views have their answers about the result on screen. */
+export let answered = Promise.resolve();
 let isLinkQueued = false;
 let restarts = 0;
 
-export function currentConnection(): Connection {
-  return connection;
-}
-
 /** Runs long jobs one at a time, with their progress on show. */
-function enqueue<T>(label: string, job: (connection: Connection) => Promise<T>): Promise<T> {
-  const done = queue.then(() => {
-    if (connection.closed) connection = new Connection(crashed);
+function enqueue(label: string, job: (report: Report) => Promise<void>): Promise<void> {
+  const report = proxy<Report>((done, total) => {
+    if (activity.peek()?.label === label) activity.value = { label, progress: done / total };
+  });
+  return linker.enqueue(() => {
     activity.value = { label };
-    connection.onProgress = (finished, total) => {
-      if (activity.peek()?.label === label) activity.value = { label, progress: finished / total };
-    };
-    return job(connection).finally(() => (activity.value = undefined));
+    return job(report).finally(() => (activity.value = undefined));
   });
-  queue = done.catch(() => {});
-  return done;
 }
 
-/** Leaves one batch of what the worker lacks to go with the link, so that a key press takes one round trip. */
-async function loadAhead(line: Connection, all: Input[]): Promise<void> {
-  const early = all.filter((input) => !line.held.has(input)).slice(0, -BLOBS_PER_MESSAGE);
-  const handles = await inBatches(early, (some, start) => {
-    line.onProgress(start, early.length);
-    return line.call((service) => service.load(some));
-  });
-  early.forEach((input, index) => line.held.set(input, handles[index]!));
-}
-
-async function link(line: Connection): Promise<void> {
+async function link(report: Report): Promise<void> {
   isLinkQueued = false;
   if (halted.peek()) return;
   const request = wanted.peek();
   const enabled = request.inputs.filter(takesPart);
   const ordered = [...enabled, ...request.inputs.filter((input) => !takesPart(input))];
-  if (request.workspace !== summary.peek()?.workspace)
-    await line.call((service) => service.ask("forget_last_good", []));
-  await loadAhead(line, ordered);
-  const sent = ordered.map((input) => line.held.get(input) ?? input);
-  const [answer, handles] = await line.call((service) =>
-    service.link(sent, enabled.length, request.flags, line.report),
-  );
-  line.held = new WeakMap(ordered.map((input, index) => [input, handles[index]!]));
+  if (request.workspace !== summary.peek()?.workspace) await linker.call(({ session }) => session.forget_last_good());
+  const order = { revision: (summary.peek()?.revision ?? 0) + 1, linked: enabled.length, flags: request.flags };
+  const answer = await linker.callWith(ordered, (service, sent) => service.link(sent, order, report), { report });
   const sources = answer.objects.map((object) => ordered[object.input]!);
-  summary.value = { ...answer, sources, workspace: request.workspace, revision: (summary.peek()?.revision ?? 0) + 1 };
-  void line.idle().then(() => request === wanted.peek() && (drawn.value = request));
+  answered = linker.idle().then(() => void (request === wanted.peek() && (drawn.value = request)));
+  summary.value = { ...answer, sources, workspace: request.workspace, revision: order.revision };
 }
 
 export function startLinking(): void {
+  linker.start();
   effect(() => {
     if (inputs.value && flags.value) restarts = 0;
   });
@@ -112,7 +98,7 @@ export function startLinking(): void {
     isLinkQueued = true;
     enqueue("Linking", link).catch((error: Error) => {
       if (error instanceof Interrupted) return;
-      connection.close();
+      linker.stop();
       halted.value = `The link could not run: ${error.message}.`;
     });
   });
@@ -126,14 +112,14 @@ export async function openFiles(
 ): Promise<void> {
   opening.value++;
   try {
-    await enqueue("Reading", async (line) => {
+    await enqueue("Reading", async (report) => {
       const named = await files;
-      await inBatches(named, (some, start) => line.call((service) => service.receive(some, start)));
-      const total = await line.call((service) => service.open(isFolder, line.report));
+      await inBatches(named, (some, start) => linker.call((service) => service.receive(some, start)));
+      const total = await linker.call((service) => service.open(isFolder, report));
       const parts: Opened[] = [];
-      while (parts.length < total) parts.push(...(await line.call((service) => service.collect())));
+      while (parts.length < total) parts.push(...(await linker.call((service) => service.collect())));
       const names = named.map(([name]) => name);
-      adopt(parts, names).forEach((input, index) => line.held.set(input, parts[index]!.handle));
+      adopt(parts, names).forEach((input, index) => linker.held.set(input, parts[index]!.handle));
     });
   } catch (error) {
     const reason = error instanceof Interrupted ? "reading was stopped" : (error as Error).message;
@@ -154,13 +140,12 @@ export function resume(): void {
 }
 
 export function cancel(): void {
-  connection.close();
+  linker.stop();
   if (opening.peek() > 0) resume();
   else halted.value = "The link was cancelled.";
 }
 
 function crashed(reason: string): void {
-  connection.close();
   if (restarts++ >= MAX_RESTARTS) {
     halted.value = `The linker keeps stopping on these inputs (${reason}).`;
     return;

@@ -1,20 +1,20 @@
 /** Holds the one Session. The page owns the inputs, so this worker can be replaced at any time. */
-import { expose } from "comlink";
+import { proxy, transfer } from "comlink";
 import init, { Session, read_blobs, set_demangler, type Opened, type Summary } from "#core";
 import { BLOBS_PER_MESSAGE } from "./batches";
+import { serve, type Holder, type Sent } from "./serve";
+import type { Report } from "./supervisor";
 
-/** An input by the handle that this worker gave it, or whole. */
-type Sent = number | { name: string; content: string | Blob };
 export type Named = [name: string, file: File];
-export type Report = (done: number, total: number) => void;
+
+interface Order {
+  revision: number;
+  /** How many of the inputs take part. */
+  linked: number;
+  flags: string[];
+}
 
 const REPORT_EVERY_MS = 100;
-
-const ready = init().then(() => new Session());
-
-/** Blobs cross a few at a time, so those on their way in and out wait here. */
-const received: Named[] = [];
-let opened: Opened[] = [];
 
 function throttled(report: Report): Report {
   let last = performance.now();
@@ -25,44 +25,46 @@ function throttled(report: Report): Report {
   };
 }
 
-let demangling: Promise<void> | undefined;
-
-/** The demangler is too large for the first module, so it comes from the second. Without it, names stay mangled. */
+/** The demangler is too large for the first module, and few links need it. Without it, names stay mangled. */
 async function fetchDemangler(): Promise<void> {
-  const second = await import("#check");
-  await second.default();
-  set_demangler(second.demangle);
+  const demangler = await import("#demangle");
+  await demangler.default();
+  set_demangler(demangler.demangle);
 }
 
-const service = {
-  /** Takes a lock that lasts as long as this worker. */
-  hold: (name: string): Promise<void> =>
-    new Promise((held) => navigator.locks.request(name, () => new Promise(() => held()))),
+export class Service implements Holder {
+  readonly session = proxy(new Session());
+  /** Blobs cross a few at a time, so those on their way in and out wait here. */
+  readonly #received: Named[] = [];
+  #opened: Opened[] = [];
+  #demangling?: Promise<void>;
+  #revision = 0;
 
   /** Sets files aside for `open`. The first of them has `start` 0. */
   receive(some: Named[], start: number): [] {
-    received.splice(start, Infinity, ...some);
+    this.#received.splice(start, Infinity, ...some);
     return [];
-  },
+  }
 
   /** Reads what `receive` was given. Returns how many parts `collect` has to give. */
   async open(isFolder: boolean, report: Report): Promise<number> {
-    const [session, named, progress] = [await ready, received.splice(0), throttled(report)];
+    const [named, progress] = [this.#received.splice(0), throttled(report)];
     const names = named.map(([name]) => name);
     const contents = await read_blobs(named.map(([, file]) => file));
     const openOne = (bytes: Uint8Array, index: number): Opened[] => {
       progress(index, names.length);
-      return session.open(names[index]!, bytes);
+      return this.session.open(names[index]!, bytes);
     };
-    opened = isFolder ? session.open_folder(names, contents) : contents.flatMap(openOne);
-    return opened.length;
-  },
+    this.#opened = isFolder ? this.session.open_folder(names, contents) : contents.flatMap(openOne);
+    return this.#opened.length;
+  }
 
-  collect: (): Opened[] => opened.splice(0, BLOBS_PER_MESSAGE),
+  collect(): Opened[] {
+    return this.#opened.splice(0, BLOBS_PER_MESSAGE);
+  }
 
-  /** Gives a handle for each. */
   async load(inputs: Sent[], report: Report = () => {}): Promise<number[]> {
-    const [session, progress] = [await ready, throttled(report)];
+    const progress = throttled(report);
     const blobs = inputs.flatMap((sent) =>
       typeof sent === "object" && sent.content instanceof Blob ? sent.content : [],
     );
@@ -70,23 +72,24 @@ const service = {
     return inputs.map((sent, index) => {
       if (typeof sent === "number") return sent;
       progress(index, inputs.length);
-      const { name, content } = sent;
-      return session.load(name, content instanceof Blob ? contents.next().value! : new TextEncoder().encode(content));
+      const bytes = sent.content instanceof Blob ? contents.next().value! : new TextEncoder().encode(sent.content);
+      return this.session.load(sent.name, bytes);
     });
-  },
+  }
 
-  async link(inputs: Sent[], linked: number, flags: string[], report: Report): Promise<[Summary, number[]]> {
-    const [session, handles] = [await ready, await service.load(inputs, report)];
-    if (session.has_cpp_symbols()) await (demangling ??= fetchDemangler().catch(() => {}));
-    return [session.link(Uint32Array.from(handles), linked, flags), handles];
-  },
+  async link(inputs: Sent[], { revision, linked, flags }: Order, report: Report): Promise<[Summary, number[]]> {
+    const handles = await this.load(inputs, report);
+    if (this.session.has_cpp_symbols()) await (this.#demangling ??= fetchDemangler().catch(() => {}));
+    this.#revision = revision;
+    return [this.session.link(Uint32Array.from(handles), linked, flags), handles];
+  }
 
-  async ask(method: keyof Session, parameters: unknown[]): Promise<unknown> {
-    const session = await ready;
-    return Reflect.apply(session[method], session, parameters);
-  },
-};
+  /** The link with this number, for the checker. Never another in its place. */
+  handover(revision: number): Uint8Array<ArrayBuffer> {
+    if (revision !== this.#revision) throw new Error("the linker no longer has this link");
+    const bytes = this.session.handover();
+    return transfer(bytes, [bytes.buffer]);
+  }
+}
 
-export type Service = typeof service;
-
-expose(service);
+void serve(init(), Service);

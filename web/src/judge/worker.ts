@@ -1,33 +1,32 @@
 /** Holds the Checker. naga may crash or hang in here, so the page can replace this worker at any time. */
-import { expose } from "comlink";
-import init, { Checker, type Checks, type Goal, type Language } from "#check";
-import type { NewInput } from "../state/workspace";
+import { proxy, transfer } from "comlink";
+import init, { Checker, type Checks } from "#check";
+import { bytesOf, serve, type Holder, type Sent } from "../engine/serve";
 
-const ready = init().then(() => new Checker());
-
-async function bytesOf(content: string | Blob): Promise<Uint8Array> {
-  return new Uint8Array(await new Response(content).arrayBuffer());
+interface Checked {
+  checks: Checks;
+  /** Given back, for the next worker that needs it. */
+  handover: Uint8Array<ArrayBuffer>;
 }
 
-const service = {
-  /** Also tells when the module is loaded, which no time limit should count. */
-  nagaSeconds: (): Promise<number> => ready.then(() => Checker.naga_seconds()),
+export class Service implements Holder {
+  readonly checker = proxy(new Checker());
 
-  /** Gives a handle for each. */
-  async load(inputs: NewInput[]): Promise<number[]> {
-    const checker = await ready;
-    return Promise.all(inputs.map(async ({ name, content }) => checker.load(name, await bytesOf(content))));
-  },
+  nagaSeconds(): number {
+    return Checker.naga_seconds();
+  }
 
-  check: async (handles: number[], flags: string[], hasScalarLayout: boolean): Promise<Checks> =>
-    (await ready).check(Uint32Array.from(handles), flags, hasScalarLayout),
-  entryView: async (entryPoint: number, limit: number) => (await ready).entry_view(entryPoint, limit),
-  judge: async (start: number, count: number) => (await ready).judge(start, count),
-  translate: async (entryPoint: number, language: Language) => (await ready).translate(entryPoint, language),
-  assess: async (goals: Goal[]) => (await ready).assess(goals),
-  runPlan: async (entryPoint: number) => (await ready).run_plan(entryPoint),
-};
+  load(inputs: Sent[]): Promise<number[]> {
+    const handleOf = async (sent: Sent): Promise<number> =>
+      typeof sent === "number" ? sent : this.checker.load(sent.name, await bytesOf(sent.content));
+    return Promise.all(inputs.map(handleOf));
+  }
 
-export type Service = typeof service;
+  async check(inputs: Sent[], handover: Checked["handover"], hasScalarLayout: boolean): Promise<[Checked, number[]]> {
+    const handles = await this.load(inputs);
+    const checks = this.checker.check(Uint32Array.from(handles), handover, hasScalarLayout);
+    return transfer([{ checks, handover }, handles], [handover.buffer]);
+  }
+}
 
-expose(service);
+void serve(init(), Service);

@@ -4,8 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Goal } from "#check";
 import { whenAnswered } from "../engine/client";
-import { ask } from "../judge/line";
-import { verdicts } from "../judge/verdicts";
+import { ask, verdicts } from "../judge/verdicts";
 import { fetchStatic } from "../state/examples";
 import { inputs, touched, workspace } from "../state/workspace";
 import { Prose } from "../ui/ProblemCard";
@@ -26,7 +25,7 @@ function useProgress(goals: Goal[]): boolean[] {
   useEffect(() => {
     if (!subject?.inputs.every((input) => inputs.peek().includes(input))) return;
     const isLatest = (): boolean => verdicts.peek()?.subject === subject;
-    const answer = ask(subject, isLatest, (service) => service.assess(goals));
+    const answer = ask(subject, (checker) => checker.assess(goals), isLatest);
     return whenAnswered(answer, (found) => found && setMet(found));
   }, [subject]);
   return met;

@@ -1,30 +1,47 @@
 import "./share.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ShrinkSize } from "#check";
+import { Supervisor } from "../engine/supervisor";
 import { workspace } from "../state/workspace";
 import { plural } from "../ui/format";
 import { Prose } from "../ui/ProblemCard";
-import type { Goal, Job, Progress } from "./shrink-worker";
+import type { Goal, Service, Step } from "./shrink-worker";
 import { showSnapshot, takeSnapshot } from "./snapshot";
 
-type State = Omit<Progress, "ended"> & { ended?: Progress["ended"] | "stopped" };
+interface State extends Partial<Step> {
+  before?: ShrinkSize;
+  ended?: keyof typeof HEADINGS;
+  reason?: string;
+}
 
 const HEADINGS = { finished: "Shrunk", stopped: "Stopped", failed: "Stopped early" };
 
 function useShrinking(goal: Goal): [State, stop: () => void] {
   const [state, setState] = useState<State>({});
-  const worker = useRef<Worker>(undefined);
+  const [worker] = useState(
+    () =>
+      new Supervisor<Service>(
+        () => new Worker(new URL("./shrink-worker.ts", import.meta.url), { type: "module", name: "shrink" }),
+      ),
+  );
   const update = (news: State): void => {
-    if (news.ended) worker.current!.terminate();
+    if (news.ended) worker.stop();
     setState((known) => (known.ended ? known : { ...known, ...news }));
   };
+  const shrink = async (): Promise<void> => {
+    const before = await worker.call((service) => service.start(takeSnapshot(), goal));
+    update({ before, size: before });
+    for (;;) {
+      const step = await worker.call((service) => service.step());
+      if (step.isLast) return update({ ...step, ended: "finished" });
+      update(step);
+    }
+  };
   useLayoutEffect(() => {
-    const started = new Worker(new URL("./shrink-worker.ts", import.meta.url), { type: "module", name: "shrink" });
-    started.addEventListener("message", ({ data }: MessageEvent<Progress>) => update(data));
-    started.addEventListener("error", () => update({ ended: "failed", reason: "it could not be fetched" }));
-    started.postMessage({ snapshot: takeSnapshot(), goal } satisfies Job, []);
-    worker.current = started;
-    return () => started.terminate();
+    worker.start();
+    shrink().catch((error: Error) => update({ ended: "failed", reason: error.message }));
+    return () => worker.stop();
   }, []);
   return [state, () => update({ ended: "stopped" })];
 }

@@ -1,5 +1,6 @@
 /** Between the page's inputs and the bytes that Rust takes. For workers, which can afford to read every file. */
 import type { Project } from "#share";
+import { bytesOf } from "../engine/serve";
 import type { Contents } from "../state/workspace";
 
 /** What a link or a repro zip holds. */
@@ -9,9 +10,11 @@ export interface Snapshot extends Required<Contents> {
 }
 
 export async function toProject({ inputs, ...rest }: Snapshot): Promise<Project> {
-  const read = inputs.map(async ({ name, content, enabled = true }) => {
-    return { name, enabled, bytes: new Uint8Array(await new Blob([content]).arrayBuffer()) };
-  });
+  const read = inputs.map(async ({ name, content, enabled = true }) => ({
+    name,
+    enabled,
+    bytes: await bytesOf(content),
+  }));
   return { ...rest, made_by: "", inputs: await Promise.all(read) };
 }
 

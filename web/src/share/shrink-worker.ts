@@ -1,6 +1,8 @@
-/** Shrinks until it is done or terminated. Every smaller result is posted, so stopping it loses nothing. */
+/** Shrinks a little at a time, so that stopping this worker loses nothing. */
 import init, { Shrinking, type ShrinkSize } from "#check";
-import { stopsAgain, type Stop } from "../judge/stops";
+import { serve } from "../engine/serve";
+import { CheckerClient } from "../judge/client";
+import { stopsAgain, type Stop } from "../judge/naga";
 import { fromProject, toProject, type Snapshot } from "./project";
 
 /** A diagnostic by its code, or a panic or hang in naga. */
@@ -10,47 +12,37 @@ export interface Goal {
   stop?: Stop;
 }
 
-export interface Job {
-  snapshot: Snapshot;
-  goal: Goal;
+export interface Step {
+  size: ShrinkSize;
+  best: Snapshot;
+  isLast: boolean;
 }
 
-export interface Progress {
-  before?: ShrinkSize;
-  size?: ShrinkSize;
-  best?: Snapshot;
-  /** Present in the last message. */
-  ended?: "finished" | "failed";
-  reason?: string;
-}
+const SHORTEST_STEP_MS = 100;
 
-const POST_EVERY_MS = 100;
+export class Service {
+  readonly #checker = new CheckerClient();
+  #shrinking!: Shrinking;
+  #stop?: Stop;
 
-function post(progress: Progress): void {
-  self.postMessage(progress, {});
-}
+  async start(snapshot: Snapshot, { code, message, stop }: Goal): Promise<ShrinkSize> {
+    this.#shrinking = new Shrinking(await toProject(snapshot), code, message);
+    this.#stop = stop;
+    return this.#shrinking.size();
+  }
 
-async function shrink({ snapshot, goal: { code, message, stop } }: Job): Promise<void> {
-  await init();
-  const shrinking = new Shrinking(await toProject(snapshot), code, message);
-  let size = shrinking.size();
-  post({ before: size, size });
-  for (let more = true; more;) {
-    const until = performance.now() + POST_EVERY_MS;
-    while (more && performance.now() < until) {
-      more = shrinking.propose();
+  /** Goes on until the inputs are smaller, or nothing is left to try. */
+  async step(): Promise<Step> {
+    const [shrinking, stop] = [this.#shrinking, this.#stop];
+    const [before, until] = [shrinking.size().instructions, performance.now() + SHORTEST_STEP_MS];
+    let isLast = false;
+    while (!isLast && (performance.now() < until || shrinking.size().instructions === before)) {
+      isLast = !shrinking.propose();
       const proposal = stop && shrinking.proposal();
-      if (!proposal || (await stopsAgain(stop, fromProject(proposal)))) shrinking.accept();
+      if (!proposal || (await stopsAgain(this.#checker, stop, proposal))) shrinking.accept();
     }
-    if (more && shrinking.size().instructions === size.instructions) continue;
-    size = shrinking.size();
-    post({ size, best: fromProject(shrinking.best()) });
+    return { size: shrinking.size(), best: fromProject(shrinking.best()), isLast };
   }
 }
 
-addEventListener("message", ({ data }: MessageEvent<Job>) =>
-  shrink(data).then(
-    () => post({ ended: "finished" }),
-    (error: Error) => post({ ended: "failed", reason: error.message }),
-  ),
-);
+void serve(init(), Service);

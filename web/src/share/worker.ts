@@ -1,6 +1,6 @@
 /** Packs and unpacks links and repro zips, away from the page's thread. */
-import { expose } from "comlink";
 import init, { open_link, open_zip, share, write_zip, type Received, type Shared } from "#share";
+import { bytesOf, serve } from "../engine/serve";
 import { fromProject, toProject, type Snapshot } from "./project";
 
 export interface Arrival {
@@ -13,29 +13,23 @@ function arrival({ project, unknown_flags }: Received): Arrival {
   return { snapshot: fromProject(project), leftOut: unknown_flags };
 }
 
-const service = {
+export class Service {
   async share(snapshot: Snapshot, site: string, diagnostics: string): Promise<Shared> {
-    await init();
     return share(await toProject(snapshot), site, navigator.userAgent, diagnostics);
-  },
+  }
 
   async writeZip(snapshot: Snapshot): Promise<Blob> {
-    await init();
     return new Blob([write_zip(await toProject(snapshot))]);
-  },
+  }
 
-  async openLink(url: string): Promise<Arrival> {
-    await init();
+  openLink(url: string): Arrival {
     return arrival(open_link(url));
-  },
+  }
 
   async openZip(file: Blob): Promise<Arrival | undefined> {
-    await init();
-    const received = open_zip(new Uint8Array(await file.arrayBuffer()));
+    const received = open_zip(await bytesOf(file));
     return received && arrival(received);
-  },
-};
+  }
+}
 
-export type Service = typeof service;
-
-expose(service);
+void serve(init(), Service);

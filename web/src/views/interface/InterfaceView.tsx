@@ -41,7 +41,7 @@ export default function InterfaceView(): JSX.Element {
 
 function Entry({ entries, index }: { entries: EntryName[]; index: number }): JSX.Element | null {
   const [limit, setLimit] = useState(STEP);
-  const answer = useChecker<EntryView | undefined>((service) => service.entryView(index, limit), [limit]);
+  const answer = useChecker<EntryView | undefined>((checker) => checker.entry_view(index, limit), [limit]);
   const view = answer && "entry" in answer ? answer : undefined;
   const origins = useMemo(() => new Map(view?.origins.map((origin) => [origin.id, origin])), [view]);
   if (answer && "reason" in answer) return <Nothing icon={Cable} text={`No interface: ${answer.reason}.`} />;

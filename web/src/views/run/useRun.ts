@@ -15,7 +15,7 @@ interface Run {
 export function useRun(index: number | undefined): Run {
   const [hasGpu, setHasGpu] = useState<boolean>();
   const [failure, setFailure] = useState<{ of?: RunPlan; reason: string }>();
-  const plan = useChecker<RunPlan>(index === undefined ? undefined : (service) => service.runPlan(index), [index]);
+  const plan = useChecker<RunPlan>(index === undefined ? undefined : (checker) => checker.run_plan(index), [index]);
   useEffect(() => void gpu().then((device) => setHasGpu(!!device)), []);
   const hasFailed = failure && failure.of === plan;
   return {

@@ -27,7 +27,7 @@ export default function TranslateView(): JSX.Element {
   const entries = lastLinked.value?.checks.entry_points;
   const index = chosenIndex(entries ?? []);
   const wanted = language.value;
-  const translation = useChecker<Translation>((service) => service.translate(index, wanted), [index, wanted]);
+  const translation = useChecker<Translation>((checker) => checker.translate(index, wanted), [index, wanted]);
   if (!entries) return <Waiting />;
   if (entries.length === 0) return <Nothing icon={Languages} text={NO_ENTRY_POINTS} />;
   return (
