@@ -1,14 +1,20 @@
 import "./ui/base.css";
 import { render } from "preact";
-import { startLinking } from "./engine/link";
 import { followAddress } from "./share/arrivals";
 import { App } from "./shell/App";
 import { keepOffline } from "./shell/offline";
-import { restoreDraft, startSaving } from "./state/autosave";
 import { openExample } from "./state/examples";
+import { Store, StoreContext } from "./state/store";
 
-render(<App />, document.body);
-startLinking();
-startSaving();
-keepOffline();
-if (!(await followAddress()) && !(await restoreDraft())) await openExample("opening");
+const store = new Store();
+const root = document.documentElement;
+store.preferences.theme.subscribe((theme) => (root.dataset.theme = theme));
+store.hasSettled.subscribe((hasSettled) => root.classList.toggle("settled", hasSettled));
+render(
+  <StoreContext value={store}>
+    <App />
+  </StoreContext>,
+  document.body,
+);
+keepOffline(store);
+if (!(await followAddress(store)) && !(await store.autosave.restoreDraft())) await openExample(store, "opening");

@@ -33,6 +33,11 @@ export const VIEWS: [View, ...View[]] = [
   { id: "run", title: "Run", component: lazy(() => import("./views/run/RunView")), needsOutput: true },
 ];
 
+/** The first stands in for one that this release does not have. */
+export function viewOf(id: string): View {
+  return VIEWS.find((view) => view.id === id) ?? VIEWS[0];
+}
+
 export type SlotName = "topBarStart" | "topBarEnd" | "statusBar" | "aboveInputs" | "besidePicture";
 
 /** Parts of the shell that are mounted, and so fetched, only after the first result. */

@@ -3,27 +3,30 @@ import { signal } from "@preact/signals";
 import { ArrowLeft, BookOpen, GitCompareArrows, X } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import type { Focus, Reference, Spot } from "#core";
-import { useQuery } from "../engine/client";
 import { Tokens, Words } from "../listing/Instruction";
-import { goToSource, select, selection } from "../state/selection";
+import { usePart, useStore, type Store } from "../state/store";
 import { Badge } from "../ui/Badge";
 import { IconButton, Segmented } from "../ui/controls";
 import { count, plural, size } from "../ui/format";
 import { lazy } from "../ui/lazy";
 import { Prose, SpotName } from "../ui/ProblemCard";
+import { useQuery } from "../ui/useAnswer";
 
 const Graph = lazy(() => import("../ui/Graph"));
 
 type Page = "link" | "uses" | "needs" | "words";
 
-const page = signal<Page>("link");
-/** The ID that later selections are compared with. */
-const pinned = signal<{ label: string; target: Spot }>();
-
-selection.subscribe((now) => now ?? (pinned.value = undefined));
+function detailsPart({ selection }: Store) {
+  /** The ID that later selections are compared with. */
+  const pinned = signal<{ label: string; target: Spot }>();
+  selection.chosen.subscribe((now) => now ?? (pinned.value = undefined));
+  return { page: signal<Page>("link"), pinned };
+}
 
 /** What is known of the selection. */
 export function Details({ focus, height }: { focus: Focus; height: string }): JSX.Element {
+  const { selection } = useStore();
+  const { page } = usePart(detailsPart);
   const { at, tokens, uses, words, specification } = focus;
   const pages: [Page, string][] = [
     ["link", "In the link"],
@@ -50,7 +53,7 @@ export function Details({ focus, height }: { focus: Focus; height: string }): JS
             <BookOpen />
           </a>
         )}
-        <IconButton icon={X} title="Clear the selection" onClick={() => select(undefined)} />
+        <IconButton icon={X} title="Clear the selection" onClick={() => selection.select(undefined)} />
       </div>
       <div class="toolbar">
         <Segmented
@@ -77,6 +80,7 @@ export function Details({ focus, height }: { focus: Focus; height: string }): JS
 }
 
 function CompareButton({ label, target }: { label: string; target: Spot }): JSX.Element {
+  const { page, pinned } = usePart(detailsPart);
   const toggle = (): void => {
     pinned.value = pinned.value ? undefined : { label, target };
     page.value = "link";
@@ -104,16 +108,10 @@ function Part({ title, children }: { title: string; children: ComponentChildren 
 }
 
 function InTheLink({ focus }: { focus: Focus }): JSX.Element {
-  const {
-    fate,
-    explanation,
-    members: { rows: members, total: copies },
-    saved,
-    why_kept,
-    look_alikes,
-    source,
-    output,
-  } = focus;
+  const { selection } = useStore();
+  const { pinned } = usePart(detailsPart);
+  const { fate, explanation, saved, why_kept, look_alikes, source, output } = focus;
+  const { rows: members, total: copies } = focus.members;
   const places = members.length > 0 ? members : source ? [{ spot: source, label: "" }] : [];
   return (
     <div class="parts">
@@ -124,7 +122,7 @@ function InTheLink({ focus }: { focus: Focus }): JSX.Element {
         <ul>
           {places.map(({ spot, label }, index) => (
             <li key={index}>
-              <button class="entry" onClick={() => goToSource(spot)}>
+              <button class="entry" onClick={() => selection.goToSource(spot)}>
                 <SpotName spot={spot} />
                 <code class="clip token-result">{label}</code>
               </button>
@@ -168,24 +166,23 @@ function InTheLink({ focus }: { focus: Focus }): JSX.Element {
 }
 
 function Comparison({ output }: { output: Spot }): JSX.Element {
+  const { pinned } = usePart(detailsPart);
   const { label, target } = pinned.value!;
   const reason = useQuery((session) => session.difference(output, target), [output, target]);
+  const text = output.id === target.id ? "Select another ID to see why the two did not merge." : reason;
   return (
     <Part title={`Compared with ${label}`}>
       <p>
-        {output.id === target.id ? (
-          "Select another ID to see why the two did not merge."
-        ) : (
-          <Prose text={reason ?? ""} />
-        )}
+        <Prose text={text ?? ""} />
       </p>
     </Part>
   );
 }
 
 function Entry({ reference: { target, label, what, origin } }: { reference: Reference }): JSX.Element {
+  const { selection } = useStore();
   return (
-    <button class="entry" onClick={() => select(target)}>
+    <button class="entry" onClick={() => selection.select(target)}>
       {origin !== undefined && <Badge object={origin} />}
       {label && <code class="clip token-result">{label}</code>}
       <code class="clip muted grow">{what}</code>

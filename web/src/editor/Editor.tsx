@@ -1,7 +1,15 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { diagnosticCount, lintKeymap, setDiagnostics, type Diagnostic } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, RangeSet, StateEffect, StateField, type ChangeSpec } from "@codemirror/state";
+import {
+  Annotation,
+  EditorState,
+  RangeSet,
+  StateEffect,
+  StateField,
+  type ChangeSpec,
+  type TransactionSpec,
+} from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -14,12 +22,10 @@ import {
 import { effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Problem, Spot } from "#core";
-import { ownSummary } from "../engine/link";
-import { wantsKeyboard } from "../inputs/intake";
-import { allProblems, applyFix } from "../state/problems";
-import { focus, pane, select, selection, spotIn } from "../state/selection";
-import { inputs, setText, type Input } from "../state/workspace";
+import { judgePart } from "../judge/verdicts";
+import { applyFix } from "../state/fixes";
+import { usePart, useStore, type Store } from "../state/store";
+import type { Input } from "../state/workspace";
 import { assembly } from "./language";
 import { positionOf, rangeOf } from "./positions";
 import { theme } from "./theme";
@@ -27,6 +33,8 @@ import { theme } from "./theme";
 /** Marks a change that the workspace already has. */
 const fromWorkspace = Annotation.define<true>();
 const choose = StateEffect.define<DecorationSet>();
+
+const CHOSEN = Decoration.line({ class: "cm-chosen" });
 
 /** The line of the selection. */
 const chosenLine = StateField.define<DecorationSet>({
@@ -36,28 +44,20 @@ const chosenLine = StateField.define<DecorationSet>({
 });
 
 /** The cursor, scroll position and undo history of inputs that are not open, and the text that they belong to. */
-const parked = new WeakMap<Input, { state: EditorState; scroll: StateEffect<unknown> }>();
+const parkedPart = () => new WeakMap<Input, { state: EditorState; scroll: StateEffect<unknown> }>();
 
-function inputOf(key: number): Input | undefined {
-  return inputs.peek().find((input) => input.key === key);
-}
-
-/** The input's objects in the result on screen. */
-function objectsOf(key: number): number[] {
-  return ownSummary.value?.sources.flatMap((source, index) => (source.key === key ? index : [])) ?? [];
-}
-
-function follow(key: number, { state, docChanged, selectionSet, transactions }: ViewUpdate): void {
+function follow({ work, link, selection }: Store, key: number, update: ViewUpdate): void {
+  const { state, docChanged, selectionSet, transactions } = update;
   if (transactions.some((transaction) => transaction.annotation(fromWorkspace))) return;
-  if (docChanged) setText(key, state.doc.toString());
+  if (docChanged) work.setText(key, state.doc.toString());
   const isMove = selectionSet && transactions.some((transaction) => transaction.isUserEvent("select"));
-  const [object] = objectsOf(key);
-  if (object === undefined || !(isMove || (docChanged && selection.peek()))) return;
+  const [object] = link.objectsOf(key);
+  if (object === undefined || !(isMove || (docChanged && selection.chosen.peek()))) return;
   const start = positionOf(state.doc, state.selection.main.head);
-  const earlier = selection.peek();
+  const earlier = selection.chosen.peek();
   // Typing along one line leaves the selection as it is, and the link refreshes what is known of it.
   if (!isMove && earlier?.byCursor && earlier.object === object && earlier.span?.start.line === start.line) return;
-  select({ object, span: { start, end: start }, byCursor: true }, true);
+  selection.select({ object, span: { start, end: start }, byCursor: true }, true);
 }
 
 /** Left to replace coloured text, Chromium carries the colour over in a style attribute, which the policy forbids. */
@@ -69,73 +69,61 @@ const typingOverSelection = EditorView.domEventHandlers({
   },
 });
 
-function createState(key: number, doc: string): EditorState {
+function createState(store: Store, key: number, doc: string): EditorState {
   const extensions = [
     // A string in a disassembly may hold a carriage return, which must survive.
     EditorState.lineSeparator.of("\n"),
     EditorView.contentAttributes.of({ "aria-label": "Assembly", tabindex: "0" }),
-    EditorView.updateListener.of((update) => follow(key, update)),
+    EditorView.updateListener.of((update) => follow(store, key, update)),
     placeholder("Type or paste SPIR-V assembly. Ctrl+Space completes."),
     keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
     EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
-    [lineNumbers(), history(), search({ top: true }), chosenLine, typingOverSelection, assembly, theme],
+    [lineNumbers(), history(), search({ top: true }), chosenLine, typingOverSelection, assembly(store), theme],
   ];
   return EditorState.create({ doc, extensions });
 }
 
-function underlines(view: EditorView, objects: number[], problems: Problem[]): Diagnostic[] {
+function underlines(store: Store, view: EditorView, objects: number[]): Diagnostic[] {
   const plain = (prose: string): string => prose.replaceAll("`", "");
-  return problems.flatMap(({ severity, message, mentions, fix }) =>
+  return store.part(judgePart).problems.value.rows.flatMap(({ severity, message, mentions, fix }) =>
     mentions.flatMap(({ spot: { object, span }, message: detail }) => {
       if (!span || !objects.includes(object!)) return [];
-      const actions = fix && [{ name: plain(fix.title), apply: () => applyFix(fix) }];
-      return {
-        ...rangeOf(view.state.doc, span),
-        severity,
-        message: plain(detail ? `${message}\n${detail}` : message),
-        actions,
-      };
+      const actions = fix && [{ name: plain(fix.title), apply: () => applyFix(store, fix) }];
+      const text = plain(detail ? `${message}\n${detail}` : message);
+      return { ...rangeOf(view.state.doc, span), severity, message: text, actions };
     }),
   );
 }
 
 /** Keeps the underlines in step with the link. */
-function showProblems(view: EditorView, key: number): () => void {
+function showProblems(store: Store, view: EditorView, key: number): () => void {
+  const { work, link } = store;
   return effect(() => {
-    const objects = objectsOf(key);
-    if (ownSummary.value?.sources[objects[0]!] !== inputOf(key)) return;
-    const found = underlines(view, objects, allProblems.value);
+    const objects = link.objectsOf(key);
+    if (link.ownSummary.value?.sources[objects[0]!] !== untracked(() => work.find(key))) return;
+    const found = underlines(store, view, objects);
     if (found.length + diagnosticCount(view.state) > 0)
       untracked(() => view.dispatch(setDiagnostics(view.state, found)));
   });
 }
 
 /** Marks the selection's line and, if the selection was made elsewhere, scrolls there. */
-function showSelection(view: EditorView, key: number): () => void {
+function showSelection({ link, selection }: Store, view: EditorView, key: number): () => void {
   let [scrolledTo, shownIn]: unknown[] = [];
   return effect(() => {
-    const [objects, chosen, side] = [objectsOf(key), selection.value, pane.value];
-    const found = focus.value?.of === chosen ? objects.map(spotIn).find(Boolean) : undefined;
-    const spot: Spot | undefined = chosen?.span && objects.includes(chosen.object!) ? chosen : found;
-    const at = spot?.span && rangeOf(view.state.doc, spot.span).from;
-    const line =
-      at === undefined ? [] : [Decoration.line({ class: "cm-chosen" }).range(view.state.doc.lineAt(at).from)];
-    const effects: StateEffect<unknown>[] = [choose.of(Decoration.set(line))];
-    const target =
-      chosen && !chosen.byCursor && at !== undefined && (scrolledTo !== chosen || shownIn !== side) ? at : undefined;
-    if (target !== undefined)
-      effects.push(
-        EditorView.scrollIntoView(view.state.doc.lineAt(target).from, {
-          y: "nearest",
-          yMargin: view.dom.clientHeight / 3,
-          x: "start",
-          xMargin: 100,
-        }),
-      );
-    if (target !== undefined) [scrolledTo, shownIn] = [chosen, side];
-    const cursor = target === undefined ? undefined : { anchor: target };
-    if (target === undefined && RangeSet.eq([view.state.field(chosenLine)], [Decoration.set(line)])) return;
-    queueMicrotask(() => view.dom.isConnected && view.dispatch({ effects, selection: cursor }));
+    const [objects, chosen, side] = [link.objectsOf(key), selection.chosen.value, selection.pane.value];
+    const spots = selection.focus.value?.of === chosen ? objects.map((object) => selection.spotIn(object)) : [];
+    const span = chosen?.span && objects.includes(chosen.object!) ? chosen.span : spots.find(Boolean)?.span;
+    const { doc } = view.state;
+    const at = span && rangeOf(doc, span).from;
+    const marks = Decoration.set(at === undefined ? [] : CHOSEN.range(doc.lineAt(at).from));
+    const dispatch = (spec: TransactionSpec): void => queueMicrotask(() => view.dom.isConnected && view.dispatch(spec));
+    if (at !== undefined && chosen && !chosen.byCursor && (scrolledTo !== chosen || shownIn !== side)) {
+      [scrolledTo, shownIn] = [chosen, side];
+      const margins = { y: "nearest", yMargin: view.dom.clientHeight / 3, x: "start", xMargin: 100 } as const;
+      const scroll = EditorView.scrollIntoView(doc.lineAt(at).from, margins);
+      dispatch({ effects: [choose.of(marks), scroll], selection: { anchor: at } });
+    } else if (!RangeSet.eq([view.state.field(chosenLine)], [marks])) dispatch({ effects: choose.of(marks) });
   });
 }
 
@@ -156,6 +144,8 @@ function difference(old: string, text: string): ChangeSpec {
 }
 
 export default function Editor({ input, text }: { input: Input; text: string }): JSX.Element {
+  const store = useStore();
+  const parked = usePart(parkedPart);
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   const latest = useRef(input);
@@ -166,15 +156,19 @@ export default function Editor({ input, text }: { input: Input; text: string }):
     const root = host.current!.attachShadow({ mode: "open" });
     const earlier = parked.get(input);
     const view = new EditorView({
-      state: earlier?.state ?? createState(input.key, text),
+      state: earlier?.state ?? createState(store, input.key, text),
       scrollTo: earlier?.scroll,
       parent: root,
       root,
     });
     editor.current = view;
-    if (wantsKeyboard.peek() === input.key) view.focus();
-    wantsKeyboard.value = undefined;
-    const stops = [showProblems(view, input.key), showSelection(view, input.key), keepCursorInSight(view)];
+    if (store.work.wantsKeyboard === input.key) view.focus();
+    store.work.wantsKeyboard = undefined;
+    const stops = [
+      showProblems(store, view, input.key),
+      showSelection(store, view, input.key),
+      keepCursorInSight(view),
+    ];
     return () => {
       stops.forEach((stop) => stop());
       parked.set(latest.current, { state: view.state, scroll: view.scrollSnapshot() });
@@ -185,7 +179,7 @@ export default function Editor({ input, text }: { input: Input; text: string }):
   useLayoutEffect(() => {
     const view = editor.current!;
     const shown = view.state.doc.toString();
-    if (shown !== text && input === inputOf(input.key))
+    if (shown !== text && input === store.work.find(input.key))
       view.dispatch({ changes: difference(shown, text), annotations: fromWorkspace.of(true) });
   }, [text]);
 

@@ -13,16 +13,18 @@ import {
   keymap,
   ViewPlugin,
   type DecorationSet,
+  type PluginValue,
   type Tooltip,
 } from "@codemirror/view";
-import { report, session, type RemoteSession } from "../engine/client";
-import { linker } from "../engine/link";
+import type { Query } from "../engine/link";
+import type { Store } from "../state/store";
 import { positionOf, rangeOf } from "./positions";
 
-function ask<T>(doc: Text, question: (session: RemoteSession) => Promise<T>): Promise<T | undefined> {
-  if (linker.given !== doc) session.set_document(doc.toString()).catch(report);
-  linker.given = doc;
-  return question(session).catch(report);
+/** First gives the worker the text, unless it has it. */
+function ask<T>({ link, notices }: Store, doc: Text, query: Query<T>): Promise<T | undefined> {
+  if (link.worker.given !== doc) link.ask((session) => session.set_document(doc.toString())).catch(notices.report);
+  link.worker.given = doc;
+  return link.ask(query).catch(notices.report);
 }
 
 /** The link and the views of the same key press go first. */
@@ -37,7 +39,7 @@ const colours = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-const colouring = ViewPlugin.define((view) => {
+function keepColoured(store: Store, view: EditorView): PluginValue {
   let isAsking = false;
   const refresh = async (delay = 0): Promise<void> => {
     if (isAsking) return;
@@ -45,7 +47,9 @@ const colouring = ViewPlugin.define((view) => {
     await new Promise((resume) => setTimeout(resume, delay));
     const { doc } = view.state;
     const { from, to } = view.viewport;
-    const found = await ask(doc, (remote) => remote.highlights(doc.lineAt(from).number, doc.lineAt(to).number));
+    const found = await ask(store, doc, (session) =>
+      session.highlights(doc.lineAt(from).number, doc.lineAt(to).number),
+    );
     isAsking = false;
     if (doc !== view.state.doc || from !== view.viewport.from || to !== view.viewport.to) return refresh();
     const marks = found?.flatMap(({ span, kind }) => {
@@ -59,11 +63,14 @@ const colouring = ViewPlugin.define((view) => {
     update: ({ docChanged, viewportChanged }) =>
       void ((docChanged || viewportChanged) && refresh(docChanged ? AFTER_EDIT_MS : 0)),
   };
-});
+}
 
-async function complete({ state: { doc }, pos, explicit }: CompletionContext): Promise<CompletionResult | null> {
+async function complete(
+  store: Store,
+  { state: { doc }, pos, explicit }: CompletionContext,
+): Promise<CompletionResult | null> {
   if (!explicit && !/[\w%|]/.test(doc.sliceString(pos - 1, pos))) return null;
-  const found = await ask(doc, (remote) => remote.completions(positionOf(doc, pos)));
+  const found = await ask(store, doc, (session) => session.completions(positionOf(doc, pos)));
   if (!found) return null;
   const { from, to } = rangeOf(doc, found.span);
   // Enter after a finished word should start a line, not choose a longer word.
@@ -82,8 +89,8 @@ function element<Tag extends keyof HTMLElementTagNameMap>(
   return Object.assign(document.createElement(tag), fields);
 }
 
-async function explain({ state: { doc } }: EditorView, pos: number): Promise<Tooltip | null> {
-  const found = await ask(doc, (remote) => remote.hover(positionOf(doc, pos)));
+async function explain(store: Store, { state: { doc } }: EditorView, pos: number): Promise<Tooltip | null> {
+  const found = await ask(store, doc, (session) => session.hover(positionOf(doc, pos)));
   if (!found) return null;
   const dom = element("div", { className: "cm-explanation" });
   if (found.title) dom.append(element("code", { textContent: found.title }));
@@ -94,9 +101,9 @@ async function explain({ state: { doc } }: EditorView, pos: number): Promise<Too
   return { pos: from, end: to, above: true, create: () => ({ dom }) };
 }
 
-function goToDefinition(view: EditorView, pos = view.state.selection.main.head): true {
+function goToDefinition(store: Store, view: EditorView, pos = view.state.selection.main.head): true {
   const { doc } = view.state;
-  void ask(doc, (remote) => remote.definition(positionOf(doc, pos))).then((span) => {
+  void ask(store, doc, (session) => session.definition(positionOf(doc, pos))).then((span) => {
     if (!span || doc !== view.state.doc) return;
     const { from, to } = rangeOf(doc, span);
     view.dispatch({ selection: { anchor: to, head: from }, scrollIntoView: true, userEvent: "select" });
@@ -105,17 +112,22 @@ function goToDefinition(view: EditorView, pos = view.state.selection.main.head):
   return true;
 }
 
-export const assembly: Extension = [
+export const assembly = (store: Store): Extension => [
   colours,
-  colouring,
-  autocompletion({ override: [complete], icons: false, activateOnTypingDelay: 30, interactionDelay: 0 }),
-  hoverTooltip(explain, { hideOnChange: true }),
+  ViewPlugin.define((view) => keepColoured(store, view)),
+  autocompletion({
+    override: [(context) => complete(store, context)],
+    icons: false,
+    activateOnTypingDelay: 30,
+    interactionDelay: 0,
+  }),
+  hoverTooltip((view, pos) => explain(store, view, pos), { hideOnChange: true }),
   keymap.of([
     { key: "Tab", run: acceptCompletion },
-    { key: "F12", run: (view) => goToDefinition(view) },
+    { key: "F12", run: (view) => goToDefinition(store, view) },
   ]),
   EditorView.domEventHandlers({
     mousedown: (event, view) =>
-      (event.ctrlKey || event.metaKey) && goToDefinition(view, view.posAtCoords(event, false)),
+      (event.ctrlKey || event.metaKey) && goToDefinition(store, view, view.posAtCoords(event, false)),
   }),
 ];

@@ -1,7 +1,7 @@
 import { FileDown } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { touched, workspace } from "../state/workspace";
+import { useStore } from "../state/store";
 import { takeTransfer } from "./intake";
 
 function isInField(event: Event): boolean {
@@ -11,28 +11,27 @@ function isInField(event: Event): boolean {
 
 /** Takes files dropped anywhere, and whatever is pasted outside a text field. */
 export function DropZone(): JSX.Element | null {
+  const store = useStore();
+  const { touched, workspace } = store.work;
   const [isOver, setOver] = useState(false);
   useEffect(() => {
     const listening = new AbortController();
     const early = { capture: true, signal: listening.signal };
-    const onFiles = (act: (transfer: DataTransfer) => void) => (event: DragEvent) => {
+    const drag = (event: DragEvent): void => {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       event.stopPropagation();
       setOver(event.type !== "drop");
-      act(event.dataTransfer);
+      if (event.type === "drop") takeTransfer(store, event.dataTransfer);
+      else event.dataTransfer.dropEffect = "copy";
     };
     const paste = (event: ClipboardEvent): void => {
       if (!event.clipboardData || (isInField(event) && event.clipboardData.files.length === 0)) return;
       event.preventDefault();
-      takeTransfer(event.clipboardData);
+      takeTransfer(store, event.clipboardData);
     };
-    addEventListener(
-      "dragover",
-      onFiles((transfer) => (transfer.dropEffect = "copy")),
-      early,
-    );
-    addEventListener("drop", onFiles(takeTransfer), early);
+    addEventListener("dragover", drag, early);
+    addEventListener("drop", drag, early);
     addEventListener("dragleave", ({ relatedTarget }) => relatedTarget ?? setOver(false), early);
     addEventListener("paste", paste, early);
     return () => listening.abort();

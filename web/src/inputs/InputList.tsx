@@ -1,20 +1,10 @@
-import { computed, signal } from "@preact/signals";
+import { useComputed, useSignal, type Signal } from "@preact/signals";
 import { ArrowDown, ArrowUp, Pencil, Save, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { ownSummary } from "../engine/link";
-import { notify } from "../state/notices";
-import {
-  activeInput,
-  activeKey,
-  enableInput,
-  inputs,
-  moveInput,
-  removeInputs,
-  renameInput,
-  undo,
-  type Input,
-} from "../state/workspace";
+import type { Result } from "../engine/link";
+import { useStore, type Store } from "../state/store";
+import type { Input } from "../state/workspace";
 import { KeyBadge } from "../ui/Badge";
 import { IconButton } from "../ui/controls";
 import { classes, plural, size } from "../ui/format";
@@ -25,32 +15,44 @@ const ROW_HEIGHT = 28;
 const ROWS_SHOWN = 6.5;
 const DRAGGED = "application/x-spvld-input";
 
-const renaming = signal<number>();
-const filter = signal("");
+interface Facts {
+  bytes: number;
+  errors: number;
+}
+
+interface RowProps {
+  input: Input;
+  /** The key of the input whose name is being typed. */
+  renaming: Signal<number | undefined>;
+}
 
 /** The bytes and errors of each input's objects, by the input's key. */
-const facts = computed(() => {
-  const byKey = new Map<number, { bytes: number; errors: number }>();
-  ownSummary.value?.objects.forEach(({ bytes, errors }, index) => {
-    const { key } = ownSummary.value!.sources[index]!;
+function factsOf(result: Result | undefined): Map<number, Facts> {
+  const byKey = new Map<number, Facts>();
+  result?.objects.forEach(({ bytes, errors }, index) => {
+    const { key } = result.sources[index]!;
     const sum = byKey.get(key) ?? { bytes: 0, errors: 0 };
     byKey.set(key, { bytes: sum.bytes + bytes, errors: sum.errors + errors });
   });
   return byKey;
-});
+}
 
-export function removeWithUndo(what: string, isRemoved: (input: Input) => boolean): void {
-  removeInputs(isRemoved);
-  notify({ topic: "undo", text: `Removed ${what}.`, action: { title: "Undo", run: undo } });
+export function removeWithUndo({ work, notices }: Store, what: string, isRemoved: (input: Input) => boolean): void {
+  work.removeInputs(isRemoved);
+  notices.notify({ topic: "undo", text: `Removed ${what}.`, action: { title: "Undo", run: () => work.undo() } });
 }
 
 export function InputList(): JSX.Element {
+  const { work, link } = useStore();
+  const filter = useSignal("");
+  const renaming = useSignal<number>();
+  const facts = useComputed(() => factsOf(link.ownSummary.value));
   const scroller = useRef<HTMLDivElement>(null);
-  const isLong = inputs.value.length > 2 * ROWS_SHOWN;
+  const isLong = work.inputs.value.length > 2 * ROWS_SHOWN;
   const wanted = isLong ? filter.value.toLowerCase() : "";
-  const shown = inputs.value.filter(({ name }) => name.toLowerCase().includes(wanted));
+  const shown = work.inputs.value.filter(({ name }) => name.toLowerCase().includes(wanted));
   const sight = useWindow(scroller, shown.length, ROW_HEIGHT);
-  const activeRow = shown.indexOf(activeInput.value!);
+  const activeRow = shown.indexOf(work.activeInput.value!);
   useLayoutEffect(() => void (activeRow >= 0 && sight.visible > 0 && sight.reveal(activeRow)), [activeRow]);
   return (
     <>
@@ -59,7 +61,7 @@ export function InputList(): JSX.Element {
           class="input-filter"
           type="search"
           aria-label="Filter inputs"
-          placeholder={`Filter ${plural(inputs.value.length, "input")} by name`}
+          placeholder={`Filter ${plural(work.inputs.value.length, "input")} by name`}
           value={filter}
           onInput={(event) => (filter.value = event.currentTarget.value)}
         />
@@ -67,7 +69,7 @@ export function InputList(): JSX.Element {
       <div ref={scroller} class="input-list" style={{ maxHeight: `${ROWS_SHOWN * ROW_HEIGHT}px` }}>
         <ul style={{ height: `${sight.height}px`, paddingTop: `${sight.topOf(sight.start)}px` }}>
           {shown.slice(sight.start, sight.start + sight.count).map((input) => (
-            <InputRow key={input.key} input={input} />
+            <InputRow key={input.key} input={input} renaming={renaming} known={facts.value.get(input.key)} />
           ))}
         </ul>
       </div>
@@ -75,14 +77,16 @@ export function InputList(): JSX.Element {
   );
 }
 
-function InputRow({ input }: { input: Input }): JSX.Element {
+function InputRow({ input, renaming, known }: RowProps & { known?: Facts }): JSX.Element {
+  const store = useStore();
+  const { work } = store;
   const { key, name, enabled } = input;
-  const isActive = input === activeInput.value;
-  const known = facts.value.get(key);
+  const isActive = input === work.activeInput.value;
   const takeDragged = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes(DRAGGED)) return;
     event.preventDefault();
-    if (event.type === "drop") moveInput(Number(event.dataTransfer.getData(DRAGGED)), inputs.value.indexOf(input));
+    if (event.type === "drop")
+      work.moveInput(Number(event.dataTransfer.getData(DRAGGED)), work.inputs.value.indexOf(input));
   };
   return (
     <li
@@ -97,53 +101,51 @@ function InputRow({ input }: { input: Input }): JSX.Element {
           type="checkbox"
           aria-label={`Link ${name}`}
           checked={enabled}
-          onChange={() => enableInput(key, !enabled)}
+          onChange={() => work.enableInput(key, !enabled)}
         />
       </label>
       <KeyBadge inputKey={key} />
       {renaming.value === key ? (
-        <NameField input={input} />
+        <NameField input={input} renaming={renaming} />
       ) : (
         <button
           class="input-name clip grow"
           aria-current={isActive}
-          onClick={() => (activeKey.value = key)}
+          onClick={() => (work.activeKey.value = key)}
           onDblClick={() => (renaming.value = key)}
         >
           {name}
         </button>
       )}
-      {isActive && <Actions input={input} />}
+      {isActive && <Actions input={input} renaming={renaming} />}
       {!!known?.errors && <span class="chip bad">{plural(known.errors, "error")}</span>}
       <span class="input-size muted figures">{known && size(known.bytes)}</span>
       <IconButton
         icon={X}
         title={`Remove ${name}`}
-        onClick={() => removeWithUndo(name, (other) => other.key === key)}
+        onClick={() => removeWithUndo(store, name, (other) => other.key === key)}
       />
     </li>
   );
 }
 
-function Actions({ input }: { input: Input }): JSX.Element {
+function Actions({ input, renaming }: RowProps): JSX.Element {
+  const { work } = useStore();
   const { key, name, content } = input;
-  const at = inputs.value.indexOf(input);
+  const [at, last] = [work.inputs.value.indexOf(input), work.inputs.value.length - 1];
+  const move = (by: number): void => work.moveInput(key, at + by);
   return (
     <span class="input-actions">
       <IconButton icon={Pencil} title={`Rename ${name}`} onClick={() => (renaming.value = key)} />
-      <IconButton icon={ArrowUp} title={`Move ${name} up`} disabled={at === 0} onClick={() => moveInput(key, at - 1)} />
-      <IconButton
-        icon={ArrowDown}
-        title={`Move ${name} down`}
-        disabled={at === inputs.value.length - 1}
-        onClick={() => moveInput(key, at + 1)}
-      />
+      <IconButton icon={ArrowUp} title={`Move ${name} up`} disabled={at === 0} onClick={() => move(-1)} />
+      <IconButton icon={ArrowDown} title={`Move ${name} down`} disabled={at === last} onClick={() => move(1)} />
       <IconButton icon={Save} title={`Save ${name} as a file`} onClick={() => saveFile(name, content)} />
     </span>
   );
 }
 
-function NameField({ input: { key, name } }: { input: Input }): JSX.Element {
+function NameField({ input: { key, name }, renaming }: RowProps): JSX.Element {
+  const { work } = useStore();
   const field = useRef<HTMLInputElement>(null);
   useLayoutEffect(() => {
     field.current!.focus();
@@ -152,7 +154,7 @@ function NameField({ input: { key, name } }: { input: Input }): JSX.Element {
   const finish = (typed: string): void => {
     if (renaming.value !== key) return;
     renaming.value = undefined;
-    if (typed && typed !== name) renameInput(key, typed);
+    if (typed && typed !== name) work.renameInput(key, typed);
   };
   const press = (event: KeyboardEvent): void => {
     if (event.key !== "Enter" && event.key !== "Escape") return;

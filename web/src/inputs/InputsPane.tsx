@@ -2,10 +2,8 @@ import "./inputs.css";
 import { FilePlus, FolderOpen, ListX, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { summary } from "../engine/client";
 import { Slot } from "../shell/Slot";
-import { preference } from "../state/preferences";
-import { inputs, touched, undo, undoStack, workspace } from "../state/workspace";
+import { useStore } from "../state/store";
 import { IconButton } from "../ui/controls";
 import { count } from "../ui/format";
 import { ProblemCard } from "../ui/ProblemCard";
@@ -14,8 +12,6 @@ import { InputList, removeWithUndo } from "./InputList";
 import { newObject, takeFiles } from "./intake";
 import { OpenInput } from "./OpenInput";
 import { ChosenOptions, OptionsMenu } from "./Options";
-
-const problemsAt = preference("problems", 68);
 
 export function InputsPane(): JSX.Element {
   return (
@@ -31,11 +27,14 @@ export function InputsPane(): JSX.Element {
 }
 
 function Tools(): JSX.Element {
+  const store = useStore();
+  const { workspace, inputs, touched, undoStack } = store.work;
   const picker = useRef<HTMLInputElement>(null);
   const lastChange = undoStack.value.at(-1)?.title;
   const title = workspace.value?.title;
+  const removeAll = (): void => removeWithUndo(store, "all inputs", () => true);
   const take = (): void => {
-    if (picker.current!.files?.length) takeFiles(picker.current!.files);
+    if (picker.current!.files?.length) takeFiles(store, picker.current!.files);
     picker.current!.value = "";
   };
   return (
@@ -46,12 +45,12 @@ function Tools(): JSX.Element {
           {title ? `· ${title}${touched.value ? " (edited)" : ""}` : count(inputs.value.length)}
         </span>
       </h2>
-      {lastChange && <IconButton icon={Undo2} title={`Undo ${lastChange}`} onClick={undo} />}
+      {lastChange && <IconButton icon={Undo2} title={`Undo ${lastChange}`} onClick={() => store.work.undo()} />}
       {inputs.value.length > 1 && touched.value && (
-        <IconButton icon={ListX} title="Remove all inputs" onClick={() => removeWithUndo("all inputs", () => true)} />
+        <IconButton icon={ListX} title="Remove all inputs" onClick={removeAll} />
       )}
       <OptionsMenu />
-      <button class="button" aria-label="New object" title="New object" onClick={newObject}>
+      <button class="button" aria-label="New object" title="New object" onClick={() => newObject(store)}>
         <FilePlus />
         <span class="roomy-only">New</span>
       </button>
@@ -65,7 +64,9 @@ function Tools(): JSX.Element {
 }
 
 function Problems(): JSX.Element | null {
-  const result = summary.value;
+  const { link, preferences } = useStore();
+  const { problemsAt } = preferences;
+  const result = link.summary.value;
   if (!result?.problems.length || result.linked === 0) return null;
   const unlisted = result.errors + result.warnings - result.problems.length;
   return (

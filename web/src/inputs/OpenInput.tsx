@@ -1,15 +1,14 @@
 import { FileDown, PencilLine } from "lucide-preact";
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { ObjectSummary } from "#core";
-import { report, session, whenAnswered } from "../engine/client";
-import { ownSummary } from "../engine/link";
 import { Listing } from "../listing/Listing";
-import { hasSettled } from "../shell/Slot";
-import { activeInput, workspace, type Input } from "../state/workspace";
+import { useStore } from "../state/store";
+import type { Input } from "../state/workspace";
 import { count, plural } from "../ui/format";
 import { lazy } from "../ui/lazy";
-import { showAsAssembly, wantsKeyboard } from "./intake";
+import { useAnswer } from "../ui/useAnswer";
+import { showAsAssembly } from "./intake";
 
 const PREVIEW_LETTERS = 4000;
 
@@ -26,6 +25,7 @@ const MAX_EDITED = 200_000;
 
 /** The active input: text in the editor, a binary as its disassembly. */
 export function OpenInput(): JSX.Element | null {
+  const { workspace, activeInput } = useStore().work;
   const input = activeInput.value;
   if (!workspace.value) return <div class="grow" />;
   if (input) return <Opened key={`${workspace.value.id} ${input.key}`} input={input} />;
@@ -38,31 +38,27 @@ export function OpenInput(): JSX.Element | null {
 }
 
 function Opened({ input }: { input: Input }): JSX.Element {
-  const result = ownSummary.value;
-  const index = result?.sources.findIndex(({ key }) => key === input.key) ?? -1;
+  const { work, link, hasSettled } = useStore();
+  const result = link.ownSummary.value;
+  const [index = -1] = link.objectsOf(input.key);
   const object = result?.objects[index];
   const isFile = input.content instanceof Blob;
   const isRead = result?.sources[index] === input;
   const [isAskedFor, setAskedFor] = useState(false);
-  const [fileText, setFileText] = useState<string>();
   const wantsText =
     isFile && isRead && (isAskedFor || (object!.has_text && object!.instructions <= MAX_OPENED_AS_TEXT));
-  useLayoutEffect(
-    () => (wantsText ? whenAnswered(session.text(index), setFileText) : undefined),
-    [wantsText, input.content],
-  );
+  const askForText = () => (wantsText ? link.ask((session) => session.text(index)) : undefined);
+  const fileText = useAnswer(askForText, [wantsText, input.content]);
 
   const text = typeof input.content === "string" ? input.content : fileText;
   const Editor = hasSettled.value ? LazyEditor : Preview;
   const edit = (): void => {
-    wantsKeyboard.value = input.key;
+    work.wantsKeyboard = input.key;
     setAskedFor(true);
   };
   return (
     <div class="open-input column">
-      {!isFile && object && !object.has_text && object.instructions > 0 && (
-        <Wrapped input={input} modules={result!.sources.filter(({ key }) => key === input.key).length} />
-      )}
+      {!isFile && object && !object.has_text && object.instructions > 0 && <Wrapped input={input} />}
       {text !== undefined && <Editor input={input} text={text} />}
       {text === undefined && object && !wantsText && (
         <Listing object={index} label={`Instructions of ${input.name}`} compact>
@@ -88,13 +84,15 @@ function EditButton({ object, onClick }: { object: ObjectSummary; onClick: () =>
   );
 }
 
-function Wrapped({ input, modules }: { input: Input; modules: number }): JSX.Element {
+function Wrapped({ input }: { input: Input }): JSX.Element {
+  const store = useStore();
+  const modules = store.link.objectsOf(input.key).length;
   return (
     <div class="banner">
       <p>
         This text is not plain assembly, but {plural(modules, "module")} in it {modules === 1 ? "was" : "were"} read.
       </p>
-      <button class="button outlined" onClick={() => showAsAssembly(input).catch(report)}>
+      <button class="button outlined" onClick={() => showAsAssembly(store, input).catch(store.notices.report)}>
         Show as assembly
       </button>
     </div>

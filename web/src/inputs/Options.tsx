@@ -2,30 +2,25 @@
 import { SlidersHorizontal, X } from "lucide-preact";
 import type { JSX } from "preact";
 import type { FlagSpec } from "#core";
-import { useQuery } from "../engine/client";
-import { flags, setFlags } from "../state/workspace";
+import { useStore } from "../state/store";
 import { IconButton, Popover } from "../ui/controls";
 import { Prose } from "../ui/ProblemCard";
+import { useQuery } from "../ui/useAnswer";
 
 export function OptionsMenu(): JSX.Element {
-  const face = (
-    <>
-      <SlidersHorizontal />
-      <span class="roomy-only">Options</span>
-    </>
-  );
   return (
-    <Popover title="Link options" face={face} width={440}>
+    <Popover title="Link options" icon={SlidersHorizontal} label={<span class="roomy-only">Options</span>} width={440}>
       {() => <OptionsForm />}
     </Popover>
   );
 }
 
 export function ChosenOptions(): JSX.Element | null {
-  if (flags.value.length === 0) return null;
+  const { work } = useStore();
+  if (work.flags.value.length === 0) return null;
   return (
     <ul class="chosen-options" aria-label="Chosen options">
-      {flags.value.map((flag, index) => (
+      {work.flags.value.map((flag, index) => (
         <Chosen key={index} flag={flag} text={flag} />
       ))}
     </ul>
@@ -33,13 +28,14 @@ export function ChosenOptions(): JSX.Element | null {
 }
 
 function Chosen({ flag, text }: { flag: string; text: string }): JSX.Element {
+  const { work } = useStore();
   return (
     <li class="chosen">
       <code class="clip">{text}</code>
       <IconButton
         icon={X}
         title={`Remove ${text}`}
-        onClick={() => setFlags(flags.value.filter((other) => other !== flag))}
+        onClick={() => work.setFlags(work.flags.value.filter((other) => other !== flag))}
       />
     </li>
   );
@@ -57,10 +53,11 @@ function OptionsForm(): JSX.Element {
 }
 
 function Option({ spec }: { spec: FlagSpec }): JSX.Element {
+  const { work } = useStore();
   const { name, help, placeholder } = spec;
-  const given = flags.value.filter((flag) => flag.split("=")[0] === `--${name}`);
+  const given = work.flags.value.filter((flag) => flag.split("=")[0] === `--${name}`);
   const valueOf = (flag: string): string => flag.slice(`--${name}=`.length);
-  const others = flags.value.filter((flag) => !given.includes(flag));
+  const others = work.flags.value.filter((flag) => !given.includes(flag));
   return (
     <div class="option">
       <label>
@@ -68,7 +65,7 @@ function Option({ spec }: { spec: FlagSpec }): JSX.Element {
           <input
             type="checkbox"
             checked={given.length > 0}
-            onChange={() => setFlags(given.length > 0 ? others : [...others, `--${name}`])}
+            onChange={() => work.setFlags(given.length > 0 ? others : [...others, `--${name}`])}
           />
         )}
         <code>--{name}</code>
@@ -89,10 +86,11 @@ function Option({ spec }: { spec: FlagSpec }): JSX.Element {
 }
 
 function ValueField({ spec, current, others }: { spec: FlagSpec; current: string; others: string[] }): JSX.Element {
+  const { work } = useStore();
   const { name, placeholder, choices, repeats } = spec;
   const set = ({ currentTarget: field }: { currentTarget: HTMLInputElement | HTMLSelectElement }): void => {
     const value = field.value.trim();
-    setFlags([...(repeats ? flags.value : others), ...(value ? [`--${name}=${value}`] : [])]);
+    work.setFlags([...(repeats ? work.flags.value : others), ...(value ? [`--${name}=${value}`] : [])]);
     if (repeats) field.value = "";
   };
   if (choices.length === 0) {

@@ -1,22 +1,15 @@
 /** The ways in: picked, dropped and pasted files, and new text. What a file holds is for Rust to say. */
-import { signal } from "@preact/signals";
 import type { Opened } from "#core";
 import { inBatches } from "../engine/batches";
-import { session, summary } from "../engine/client";
-import { openFiles } from "../engine/link";
 import type { Named } from "../engine/worker";
 import { isLink, openLink, openRepro } from "../share/arrivals";
-import { notify } from "../state/notices";
-import { pane } from "../state/selection";
-import { addFiles, addInputs, inputs, type Input } from "../state/workspace";
+import type { Store } from "../state/store";
+import type { Input, NewInput, Work } from "../state/workspace";
 import { plural } from "../ui/format";
 
 const NAMES_SHOWN = 3;
 
-/** The input whose editor takes the keyboard when it opens. */
-export const wantsKeyboard = signal<number>();
-
-function unusedName(stem: string): string {
+function unusedName({ inputs }: Work, stem: string): string {
   const taken = new Set(inputs.value.map(({ name }) => name));
   for (let number = 1; ; number++) {
     const name = `${stem}${number > 1 ? number : ""}.spvasm`;
@@ -24,50 +17,46 @@ function unusedName(stem: string): string {
   }
 }
 
-export function newObject(): void {
-  wantsKeyboard.value = addInputs([{ name: unusedName("object"), content: "" }])[0]?.key;
-  pane.value = "inputs";
+export function newObject({ work, selection }: Store): void {
+  work.wantsKeyboard = work.addInputs([{ name: unusedName(work, "object"), content: "" }])[0]?.key;
+  selection.pane.value = "inputs";
 }
 
-export function takeFiles(files: Iterable<File>): void {
+export function takeFiles(store: Store, files: Iterable<File>): void {
   const all = Array.from(files);
-  const named = all.map((file): Named => [file.name, file]);
-  void openFiles(
-    openRepro(all).then((wasRepro) => (wasRepro ? [] : named)),
-    addFiles,
-  );
-}
-
-function takeText(text: string): void {
-  if (isLink(text)) void openLink(text);
-  else takeFiles([new File([text], unusedName("pasted"))]);
+  const named = openRepro(store, all).then((wasRepro) => (wasRepro ? [] : all.map((file): Named => [file.name, file])));
+  store.link.openFiles(named, (parts) => store.work.addFiles(parts));
 }
 
 /** Puts the disassembly of each module in an input in its place. */
-export async function showAsAssembly({ key }: Input): Promise<void> {
-  const { objects, sources } = summary.value!;
-  const texts = objects.flatMap(({ name }, index) =>
-    sources[index]!.key === key ? session.text(index).then((content = "") => ({ name, content })) : [],
-  );
-  addInputs(await Promise.all(texts), key);
+export async function showAsAssembly({ work, link }: Store, { key }: Input): Promise<void> {
+  const { objects } = link.summary.value!;
+  const asText = async (object: number): Promise<NewInput> => {
+    const content = await link.ask((session) => session.text(object));
+    return { name: objects[object]!.name, content: content ?? "" };
+  };
+  work.addInputs(await Promise.all(link.objectsOf(key).map(asText)), key);
 }
 
 /** Takes dropped or pasted files, folders or text. */
-export function takeTransfer(transfer: DataTransfer): void {
+export function takeTransfer(store: Store, transfer: DataTransfer): void {
   const entries = Array.from(transfer.items).flatMap((item) => item.webkitGetAsEntry() ?? []);
-  if (entries.some((entry) => entry.isDirectory)) void openFiles(filesUnder(entries), addFolder, true);
-  else if (transfer.files.length > 0) takeFiles(transfer.files);
-  else if (transfer.getData("text/plain").trim()) takeText(transfer.getData("text/plain"));
+  if (entries.some((entry) => entry.isDirectory))
+    return store.link.openFiles(filesUnder(entries), (parts, paths) => addFolder(store, parts, paths), true);
+  if (transfer.files.length > 0) return takeFiles(store, transfer.files);
+  const text = transfer.getData("text/plain");
+  if (isLink(text)) void openLink(store, text);
+  else if (text.trim()) takeFiles(store, [new File([text], unusedName(store.work, "pasted"))]);
 }
 
-function addFolder(parts: Opened[], paths: string[]): Input[] {
+function addFolder({ work, notices }: Store, parts: Opened[], paths: string[]): Input[] {
   const taken = new Set(parts.map(({ name }) => name.replace(/#\d+$/, "")));
   const others = paths.filter((path) => !taken.has(path));
   const examples = `${others.slice(0, NAMES_SHOWN).join(", ")}${others.length > NAMES_SHOWN ? ", …" : ""}`;
-  if (parts.length === 0) notify({ text: "That folder holds no SPIR-V.", tone: "error" });
+  if (parts.length === 0) notices.notify({ text: "That folder holds no SPIR-V.", tone: "error" });
   else if (others.length > 0)
-    notify({ text: `Left out ${plural(others.length, "file")} with no module of its own: ${examples}` });
-  return addFiles(parts);
+    notices.notify({ text: `Left out ${plural(others.length, "file")} with no module of its own: ${examples}` });
+  return work.addFiles(parts);
 }
 
 /** Named by their paths, so that two `main.spv` stay apart. */

@@ -1,40 +1,39 @@
 import "./learn.css";
 import { ArrowRight, ChevronDown, ChevronRight, Circle, CircleCheck } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { Goal } from "#check";
-import { whenAnswered } from "../engine/client";
-import { ask, verdicts } from "../judge/verdicts";
+import { useJudge } from "../judge/verdicts";
 import { fetchStatic } from "../state/examples";
-import { inputs, touched, workspace } from "../state/workspace";
+import { useStore } from "../state/store";
 import { Prose } from "../ui/ProblemCard";
+import { useAnswer } from "../ui/useAnswer";
 import { Markdown } from "./Markdown";
 import { addressOf, entriesOf, folderOf, LESSON_TITLE, type Entry } from "./shelves";
-import { useFetched } from "./useFetched";
 
 export default function LessonPanel(): JSX.Element | null {
-  const lessons = useFetched(() => entriesOf("lesson"), undefined) ?? [];
+  const store = useStore();
+  const { workspace } = store.work;
+  const lessons = useAnswer(() => entriesOf(store, "lesson"), []) ?? [];
   const index = lessons.findIndex(({ title }) => LESSON_TITLE + title === workspace.value?.title);
   return index < 0 ? null : <Lesson key={workspace.value?.id} lessons={lessons} index={index} />;
 }
 
 /** Whether each goal is met by the latest link of this workspace. */
 function useProgress(goals: Goal[]): boolean[] {
-  const [met, setMet] = useState<boolean[]>([]);
-  const subject = verdicts.value?.subject;
-  useEffect(() => {
-    if (!subject?.inputs.every((input) => inputs.peek().includes(input))) return;
-    const isLatest = (): boolean => verdicts.peek()?.subject === subject;
-    const answer = ask(subject, (checker) => checker.assess(goals), isLatest);
-    return whenAnswered(answer, (found) => found && setMet(found));
-  }, [subject]);
-  return met;
+  const judge = useJudge();
+  const subject = judge.verdicts.value?.subject;
+  const isOwn = subject?.result.workspace === useStore().work.workspace.value;
+  const assess = (isWanted: () => boolean) =>
+    subject && isOwn ? judge.ask(subject, (checker) => checker.assess(goals), isWanted) : undefined;
+  return useAnswer(assess, [subject]) ?? [];
 }
 
 function Lesson({ lessons, index }: { lessons: Entry[]; index: number }): JSX.Element {
+  const { touched } = useStore().work;
   const { name, title, goals = [] } = lessons[index]!;
   const next = lessons[index + 1];
-  const text = useFetched(async () => (await fetchStatic(`${folderOf("lesson", name)}/lesson.md`)).text(), name);
+  const text = useAnswer(async () => (await fetchStatic(`${folderOf("lesson", name)}/lesson.md`)).text(), [name]);
   const met = useProgress(goals);
   const [isOpen, setOpen] = useState(true);
   const isSolved = met.length > 0 && met.every(Boolean);

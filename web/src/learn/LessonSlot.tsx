@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { workspace } from "../state/workspace";
+import { useStore } from "../state/store";
 import { lazy } from "../ui/lazy";
 import { LESSON_TITLE } from "./shelves";
 
@@ -7,5 +7,5 @@ const LessonPanel = lazy(() => import("./LessonPanel"));
 
 /** Fetches the panel only for a workspace that began as a lesson. */
 export default function LessonSlot(): JSX.Element | null {
-  return workspace.value?.title?.startsWith(LESSON_TITLE) ? <LessonPanel /> : null;
+  return useStore().work.workspace.value?.title?.startsWith(LESSON_TITLE) ? <LessonPanel /> : null;
 }

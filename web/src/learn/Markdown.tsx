@@ -1,8 +1,7 @@
 /** A lesson's text. It is drawn from Markdown's tokens, so HTML in it stays text. */
 import { Lexer, type MarkedToken, type Token } from "marked";
 import type { ComponentChild, JSX } from "preact";
-import { report, session, summary } from "../engine/client";
-import { pane, select, showView } from "../state/selection";
+import { useStore, type Store } from "../state/store";
 
 export function Markdown({ text }: { text: string }): JSX.Element {
   return <>{draw(Lexer.lex(text))}</>;
@@ -41,9 +40,11 @@ function draw(tokens: Token[]): ComponentChild[] {
 
 /** `view:ID` opens a view, and `find:TEXT` selects what the Layout view's search finds first. */
 function Pointer({ target, label }: { target: string; label: ComponentChild }): JSX.Element {
+  const store = useStore();
   const [, scheme, argument = ""] = /^(view|find):(.*)/.exec(target) ?? [];
   if (!scheme) return /^(https:|#)/.test(target) ? <a href={target}>{label}</a> : <>{label}</>;
-  const follow = (): void => void (scheme === "view" ? showView(argument) : find(argument).catch(report));
+  const follow = (): void =>
+    void (scheme === "view" ? store.selection.showView(argument) : find(store, argument).catch(store.notices.report));
   return (
     <button class="link" onClick={follow}>
       {label}
@@ -52,12 +53,12 @@ function Pointer({ target, label }: { target: string; label: ComponentChild }): 
 }
 
 /** In the result or, while that lacks it, in the first input that has it. */
-async function find(text: string): Promise<void> {
-  for (const object of [undefined, ...(summary.peek()?.objects.keys() ?? [])]) {
-    const { offset } = await session.search(object, text, 0);
+async function find({ link, selection }: Store, text: string): Promise<void> {
+  for (const object of [undefined, ...(link.summary.peek()?.objects.keys() ?? [])]) {
+    const { offset } = await link.ask((session) => session.search(object, text, 0));
     if (offset === undefined) continue;
-    select({ object, offset });
-    pane.value = "result";
+    selection.select({ object, offset });
+    selection.pane.value = "result";
     return;
   }
 }

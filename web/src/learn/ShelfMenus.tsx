@@ -1,37 +1,27 @@
 import "./learn.css";
-import { GraduationCap, LibraryBig, type LucideIcon } from "lucide-preact";
+import { GraduationCap, LibraryBig } from "lucide-preact";
 import { Fragment, type JSX } from "preact";
+import { useStore } from "../state/store";
 import { Popover } from "../ui/controls";
+import { useAnswer } from "../ui/useAnswer";
 import { addressOf, entriesOf, type Shelf } from "./shelves";
-import { useFetched } from "./useFetched";
-
-const MENUS: [Shelf, string, LucideIcon][] = [
-  ["example", "Examples", LibraryBig],
-  ["lesson", "Lessons", GraduationCap],
-];
 
 export default function ShelfMenus(): JSX.Element {
   return (
     <>
-      {MENUS.map(([shelf, title, Icon]) => {
-        const face = (
-          <>
-            <Icon />
-            <span class="wide-only">{title}</span>
-          </>
-        );
-        return (
-          <Popover key={shelf} title={title} face={face} width={380}>
-            {(close) => <Entries shelf={shelf} close={close} />}
-          </Popover>
-        );
-      })}
+      <Popover title="Examples" icon={LibraryBig} width={380}>
+        {(close) => <Entries shelf="example" close={close} />}
+      </Popover>
+      <Popover title="Lessons" icon={GraduationCap} width={380}>
+        {(close) => <Entries shelf="lesson" close={close} />}
+      </Popover>
     </>
   );
 }
 
 function Entries({ shelf, close }: { shelf: Shelf; close: () => void }): JSX.Element {
-  const entries = useFetched(() => entriesOf(shelf), shelf) ?? [];
+  const store = useStore();
+  const entries = useAnswer(() => entriesOf(store, shelf), [shelf]) ?? [];
   return (
     <>
       {entries.map(({ name, title, summary, group }, index) => (

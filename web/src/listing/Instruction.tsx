@@ -3,7 +3,7 @@ import { computed } from "@preact/signals";
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type { Token, Word } from "#core";
-import { select, spotIn } from "../state/selection";
+import { useStore } from "../state/store";
 import { classes } from "../ui/format";
 
 interface TokensProps {
@@ -16,8 +16,9 @@ interface TokensProps {
 
 /** An instruction's text. Each operand says its name on hover, and each ID selects its definition. */
 export function Tokens({ tokens, object, focusable }: TokensProps): JSX.Element {
+  const { selection } = useStore();
   const echoed = useMemo(
-    () => computed(() => tokens.find(({ id }) => id !== undefined && id === spotIn(object)?.id)?.id),
+    () => computed(() => tokens.find(({ id }) => id !== undefined && id === selection.spotIn(object)?.id)?.id),
     [tokens, object],
   );
   const selectedId = echoed.value;
@@ -27,7 +28,7 @@ export function Tokens({ tokens, object, focusable }: TokensProps): JSX.Element 
       {tokens.map(({ text, kind, field, id, constant }, index) => {
         const pick = (event: Event): void => {
           event.stopPropagation();
-          select({ object, id });
+          selection.select({ object, id });
         };
         return (
           <>

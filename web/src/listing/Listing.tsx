@@ -1,17 +1,14 @@
 import { ChevronDown, ChevronRight } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { FoldLevel, Folding, Row, Style } from "#core";
-import { session, summary, whenAnswered } from "../engine/client";
-import { preference } from "../state/preferences";
-import { focus, select, spotIn } from "../state/selection";
+import type { FoldLevel, Folding, Revealed, Row, Style } from "#core";
+import { whenAnswered } from "../engine/answers";
+import { useStore } from "../state/store";
 import { Badge } from "../ui/Badge";
 import { classes, count, plural } from "../ui/format";
 import { RowList } from "../ui/RowList";
 import { Tokens, Words } from "./Instruction";
 import { Search } from "./Search";
-
-const listingStyle = preference<Style>("listing", { names: true, constants: false, words: false });
 
 const TOGGLES: [keyof Style, string, string][] = [
   ["names", "Names", "Show IDs by name"],
@@ -38,19 +35,22 @@ interface Props {
 
 /** Every instruction of a module, with its offset and its origin or fate. */
 export function Listing({ object, label, compact, children }: Props): JSX.Element {
+  const { link, selection, preferences, notices } = useStore();
+  const { summary } = link;
   const [folding, setFolding] = useState<Folding>({ level: "nothing", toggled: [] });
   const [reveal, setReveal] = useState<{ row: number }>();
-  const shared = listingStyle.value;
+  const shared = preferences.listing.value;
   const style = useMemo(() => ({ ...shared, words: shared.words && !compact }), [shared]);
-  const selected = spotIn(object)?.offset;
+  const selected = selection.spotIn(object)?.offset;
 
   useLayoutEffect(() => {
     if (selected === undefined) return;
-    return whenAnswered(session.reveal(object, folding, selected), ({ row, toggled }) => {
+    const show = ({ row, toggled }: Revealed): void => {
       if (toggled) setFolding({ ...folding, toggled });
       setReveal({ row });
-    });
-  }, [focus.value?.of, selected, object]);
+    };
+    return whenAnswered(() => link.ask((session) => session.reveal(object, folding, selected)), show, notices.report);
+  }, [selection.focus.value?.of, selected, object]);
 
   const toggle = ({ fold }: Row): void => {
     if (!fold) return;
@@ -58,7 +58,7 @@ export function Listing({ object, label, compact, children }: Props): JSX.Elemen
     setFolding({ ...folding, toggled: others.length < folding.toggled.length ? others : [...others, fold.key] });
   };
   const pick = (row: Row, passing: boolean): void => {
-    if (!row.heading) select({ object, offset: row.offset }, passing);
+    if (!row.heading) selection.select({ object, offset: row.offset }, passing);
     else if (!passing) toggle(row);
   };
   const length = (object === undefined ? summary.value?.output : summary.value?.objects[object])?.bytes ?? 0;
@@ -90,7 +90,7 @@ export function Listing({ object, label, compact, children }: Props): JSX.Elemen
         label={label}
         class={classes("mono", style.words && "with-words", object === undefined && !summary.value?.ok && "stale")}
         rowHeight={style.words ? 62 : 20}
-        fetch={(remote, start, length) => remote.rows(object, folding, style, start, length)}
+        fetch={(session, start, length) => session.rows(object, folding, style, start, length)}
         rowClass={(row) => row.heading && "section"}
         keys={[object, folding, style]}
         reveal={reveal}
@@ -106,7 +106,8 @@ export function Listing({ object, label, compact, children }: Props): JSX.Elemen
 }
 
 function Toggles(): JSX.Element {
-  const style = listingStyle.value;
+  const { preferences } = useStore();
+  const style = preferences.listing.value;
   return (
     <div class="toggles">
       {TOGGLES.map(([name, title, help]) => (
@@ -115,7 +116,7 @@ function Toggles(): JSX.Element {
           class="button"
           title={help}
           aria-pressed={style[name]}
-          onClick={() => (listingStyle.value = { ...style, [name]: !style[name] })}
+          onClick={() => (preferences.listing.value = { ...style, [name]: !style[name] })}
         >
           {title}
         </button>
@@ -124,15 +125,7 @@ function Toggles(): JSX.Element {
   );
 }
 
-function RowFace({
-  row,
-  object,
-  onToggle,
-}: {
-  row: Row;
-  object: number | undefined;
-  onToggle: () => void;
-}): JSX.Element {
+function RowFace({ row, object, onToggle }: { row: Row; object?: number; onToggle: () => void }): JSX.Element {
   const { heading, fold, offset, depth, tokens, words, tags, origin, copies, fate } = row;
   const toggle = (event: Event): void => {
     event.stopPropagation();

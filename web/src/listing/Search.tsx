@@ -1,13 +1,14 @@
 import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useQuery } from "../engine/client";
-import { select } from "../state/selection";
+import { useStore } from "../state/store";
 import { IconButton } from "../ui/controls";
 import { count } from "../ui/format";
+import { useQuery } from "../ui/useAnswer";
 
 /** Finds instructions by name, ID, opcode or word offset, and selects one after the other. */
 export function Search({ object, label }: { object: number | undefined; label: string }): JSX.Element {
+  const { selection } = useStore();
   const [wanted, setWanted] = useState({ text: "", step: 0 });
   const { text, step } = wanted;
   const found = useQuery(
@@ -18,7 +19,7 @@ export function Search({ object, label }: { object: number | undefined; label: s
   useLayoutEffect(() => {
     if (found?.offset === undefined || followed.current === found.wanted) return;
     followed.current = found.wanted;
-    select({ object, offset: found.offset }, true);
+    selection.select({ object, offset: found.offset }, true);
   }, [found]);
   const go = (by: number): void => setWanted({ text, step: step + by });
   return (

@@ -1,16 +1,15 @@
 import "./share.css";
 import { Check, Link, Share2, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
-import type { Mention, Problem } from "#core";
+import { useRef, useState } from "preact/hooks";
+import type { Excerpt, Mention, Problem } from "#core";
 import type { Shared } from "#share";
-import { report, whenAnswered } from "../engine/client";
-import { notify } from "../state/notices";
-import { allProblems } from "../state/problems";
-import { inputs } from "../state/workspace";
+import { useJudge } from "../judge/verdicts";
+import { useStore } from "../state/store";
 import { Popover } from "../ui/controls";
 import { count } from "../ui/format";
 import { saveFile } from "../ui/save";
+import { useAnswer } from "../ui/useAnswer";
 import { inWorker } from "./client";
 import { takeSnapshot } from "./snapshot";
 
@@ -20,14 +19,8 @@ const PROBLEMS_REPORTED = 10;
 const LONGEST_SHOWN = 60_000;
 
 export default function ShareMenu(): JSX.Element {
-  const face = (
-    <>
-      <Share2 />
-      <span class="wide-only">Share</span>
-    </>
-  );
   return (
-    <Popover title="Share" face={face} width={380} disabled={inputs.value.length === 0}>
+    <Popover title="Share" icon={Share2} width={380} disabled={useStore().work.inputs.value.length === 0}>
       {() => <SharePanel />}
     </Popover>
   );
@@ -38,20 +31,16 @@ function placeOf({ file, spot: { span, offset }, excerpt, message }: Mention): s
   return `  --> ${[file + where, excerpt, message].filter(Boolean).join("  ")}`;
 }
 
-function asText(problems: Problem[]): string {
-  const lines = problems
+function asText({ rows, total }: Excerpt<Problem>): string {
+  const lines = rows
     .slice(0, PROBLEMS_REPORTED)
     .flatMap(({ severity, code, message, mentions, notes }) => [
       `${severity}[${code}]: ${message}`,
       ...mentions.map(placeOf),
       ...notes.map((note) => `  note: ${note}`),
     ]);
-  if (problems.length > PROBLEMS_REPORTED) lines.push(`and ${problems.length - PROBLEMS_REPORTED} more`);
+  if (total > PROBLEMS_REPORTED) lines.push(`and ${total - PROBLEMS_REPORTED} more`);
   return lines.join("\n");
-}
-
-function saveZip(): void {
-  inWorker((service) => service.writeZip(takeSnapshot())).then((zip) => saveFile("spvld-repro.zip", zip), report);
 }
 
 /** Pages that are not served over HTTPS or from this machine have no clipboard. */
@@ -60,17 +49,19 @@ async function copy(text: string): Promise<void> {
 }
 
 function SharePanel(): JSX.Element {
-  const [shared, setShared] = useState<Shared>();
+  const store = useStore();
+  const { notices } = store;
   const [copied, setCopied] = useState<"link" | "report">();
   const field = useRef<HTMLInputElement>(null);
-  const diagnostics = asText(allProblems.value);
-  useEffect(() => {
-    const site = location.origin + location.pathname;
-    return whenAnswered(
-      inWorker((service) => service.share(takeSnapshot(), site, diagnostics)),
-      setShared,
+  const diagnostics = asText(useJudge().problems.value);
+  const site = location.origin + location.pathname;
+  const pack = (): Promise<Shared> => inWorker((service) => service.share(takeSnapshot(store), site, diagnostics));
+  const shared = useAnswer(pack, [diagnostics]);
+  const saveZip = (): Promise<void> =>
+    inWorker((service) => service.writeZip(takeSnapshot(store))).then(
+      (zip) => saveFile("spvld-repro.zip", zip),
+      notices.report,
     );
-  }, [diagnostics]);
 
   const url = shared?.url;
   const copyLink = (): Promise<void> =>
@@ -78,7 +69,7 @@ function SharePanel(): JSX.Element {
       () => setCopied("link"),
       () => {
         field.current!.select();
-        notify({ text: "This browser refuses to copy. The link is selected, for you to copy." });
+        notices.notify({ text: "This browser refuses to copy. The link is selected, for you to copy." });
       },
     );
   const copyReport = (): Promise<void> =>
@@ -86,7 +77,7 @@ function SharePanel(): JSX.Element {
       () => setCopied("report"),
       () => {
         saveFile("spvld-report.md", shared!.report);
-        notify({ text: "This browser refuses to copy, so the report was saved as a file." });
+        notices.notify({ text: "This browser refuses to copy, so the report was saved as a file." });
       },
     );
 

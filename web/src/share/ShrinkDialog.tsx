@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { ShrinkSize } from "#check";
 import { Supervisor } from "../engine/supervisor";
-import { workspace } from "../state/workspace";
+import { useStore } from "../state/store";
 import { plural } from "../ui/format";
 import { Prose } from "../ui/ProblemCard";
 import type { Goal, Service, Step } from "./shrink-worker";
@@ -18,6 +18,7 @@ interface State extends Partial<Step> {
 const HEADINGS = { finished: "Shrunk", stopped: "Stopped", failed: "Stopped early" };
 
 function useShrinking(goal: Goal): [State, stop: () => void] {
+  const store = useStore();
   const [state, setState] = useState<State>({});
   const [worker] = useState(
     () =>
@@ -30,7 +31,7 @@ function useShrinking(goal: Goal): [State, stop: () => void] {
     setState((known) => (known.ended ? known : { ...known, ...news }));
   };
   const shrink = async (): Promise<void> => {
-    const before = await worker.call((service) => service.start(takeSnapshot(), goal));
+    const before = await worker.call((service) => service.start(takeSnapshot(store), goal));
     update({ before, size: before });
     for (;;) {
       const step = await worker.call((service) => service.step());
@@ -47,12 +48,13 @@ function useShrinking(goal: Goal): [State, stop: () => void] {
 }
 
 export default function ShrinkDialog({ goal, onClose }: { goal: Goal; onClose: () => void }): JSX.Element {
+  const store = useStore();
   const [{ before, size, best, ended, reason }, stop] = useShrinking(goal);
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current!.showModal(), []);
   const close = (): void => dialog.current!.close();
   const open = (): void => {
-    showSnapshot("Shrunk", best!, workspace.value!.shared);
+    showSnapshot(store, "Shrunk", best!, store.work.workspace.value!.shared);
     close();
   };
   // On a scale of ratios, since the first cuts take nearly everything and the last take as long.

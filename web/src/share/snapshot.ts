@@ -1,27 +1,24 @@
 /** The page's state as a link holds it. The spelling of the view and the selection is frozen with the link format. */
-import { effect } from "@preact/signals";
 import type { Spot } from "#core";
-import { linkState } from "../engine/link";
-import { VIEWS } from "../registry";
-import { selection, view } from "../state/selection";
-import { flags, inputs, openScratch, workspace } from "../state/workspace";
+import { viewOf } from "../registry";
+import { when, type Store } from "../state/store";
 import type { Snapshot } from "./project";
 
-export function takeSnapshot(): Snapshot {
-  return { inputs: inputs.value, flags: flags.value, view: view.value, selection: spell(selection.value ?? {}) };
+export function takeSnapshot({ work: { inputs, flags }, selection: { view, chosen } }: Store): Snapshot {
+  return { inputs: inputs.value, flags: flags.value, view: view.value, selection: spell(chosen.value ?? {}) };
 }
 
 /** Opens beside the visitor's drafts, never over one. */
-export function showSnapshot(title: string, snapshot: Snapshot, shared?: boolean): void {
-  openScratch(title, snapshot, shared);
-  view.value = (VIEWS.find(({ id }) => id === snapshot.view) ?? VIEWS[0]).id;
-  const [opened, spot] = [workspace.value, parse(snapshot.selection)];
+export function showSnapshot(store: Store, title: string, snapshot: Snapshot, shared?: boolean): void {
+  const { work, link, selection } = store;
+  work.openScratch(title, snapshot, shared);
+  selection.view.value = viewOf(snapshot.view).id;
+  const opened = work.workspace.value;
   // A link clears the selection, so it is made after the first one.
-  effect(function () {
-    if (linkState.value === "busy") return;
-    this.dispose();
-    if (workspace.peek() === opened) selection.value = spot;
-  });
+  when(
+    () => link.state.value !== "busy",
+    () => work.workspace.value === opened && (selection.chosen.value = parse(snapshot.selection)),
+  );
 }
 
 /** Such as `object=1&id=12`. */

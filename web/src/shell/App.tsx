@@ -1,13 +1,10 @@
 import "./App.css";
-import { computed } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import type { JSX } from "preact";
-import { linkState, summary } from "../engine/link";
 import { DropZone } from "../inputs/DropZone";
 import { InputsPane } from "../inputs/InputsPane";
 import { ShrinkHost } from "../share/Shrink";
-import { preference } from "../state/preferences";
-import { pane } from "../state/selection";
-import { inputs } from "../state/workspace";
+import { useStore } from "../state/store";
 import { Segmented } from "../ui/controls";
 import { Splitter } from "../ui/Splitter";
 import { Tip } from "../ui/Tip";
@@ -16,12 +13,11 @@ import { ResultPane } from "./ResultPane";
 import { StatusBar } from "./StatusBar";
 import { TopBar } from "./TopBar";
 
-const split = preference("split", 40);
-const objectCount = computed(() => summary.value?.linked ?? 0);
-
 export function App(): JSX.Element {
+  const { link } = useStore();
+  const objectCount = useComputed(() => link.summary.value?.linked ?? 0);
   return (
-    <div id="app" data-link={linkState} data-objects={objectCount}>
+    <div id="app" data-link={link.state} data-objects={objectCount}>
       <TopBar />
       <Panes />
       <StatusBar />
@@ -33,8 +29,10 @@ export function App(): JSX.Element {
 }
 
 function PaneSwitch(): JSX.Element {
+  const { work, selection } = useStore();
+  const { pane } = selection;
   const choices: ["inputs" | "result", string][] = [
-    ["inputs", `Inputs (${inputs.value.length})`],
+    ["inputs", `Inputs (${work.inputs.value.length})`],
     ["result", "Result"],
   ];
   return (
@@ -45,14 +43,15 @@ function PaneSwitch(): JSX.Element {
 }
 
 function Panes(): JSX.Element {
+  const { selection, preferences } = useStore();
   return (
     <main class="column">
       <SaveWarning />
       <Tip />
       <PaneSwitch />
-      <div class="panes" data-pane={pane} style={{ "--split": `${split.value}%` }}>
+      <div class="panes" data-pane={selection.pane} style={{ "--split": `${preferences.split.value}%` }}>
         <InputsPane />
-        <Splitter label="Width of the inputs" orientation="vertical" position={split} />
+        <Splitter label="Width of the inputs" orientation="vertical" position={preferences.split} />
         <ResultPane />
       </div>
     </main>

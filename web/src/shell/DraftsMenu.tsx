@@ -1,11 +1,9 @@
 import { FolderClock, Trash } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { report } from "../engine/client";
 import { newObject } from "../inputs/intake";
-import { draftIdOf, openDraft } from "../state/autosave";
-import { deleteDraft, listDrafts, type Draft } from "../state/drafts";
-import { openScratch, workspace } from "../state/workspace";
+import type { Draft } from "../state/drafts";
+import { useStore } from "../state/store";
 import { IconButton, Popover } from "../ui/controls";
 import { plural } from "../ui/format";
 
@@ -13,45 +11,36 @@ const WHEN = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "sh
 const NAMES_SHOWN = 4;
 
 export function DraftsMenu(): JSX.Element {
-  const face = (
-    <>
-      <FolderClock />
-      <span class="wide-only">Drafts</span>
-    </>
-  );
   return (
-    <Popover title="Drafts" face={face} width={340}>
+    <Popover title="Drafts" icon={FolderClock} width={340}>
       {(close) => <Drafts close={close} />}
     </Popover>
   );
 }
 
 function titleOf({ title, inputs }: Draft): string {
-  return (
-    title ??
-    (inputs
-      .slice(0, NAMES_SHOWN)
-      .map(({ name }) => name)
-      .join(", ") ||
-      "Empty")
-  );
+  const names = inputs.slice(0, NAMES_SHOWN).map(({ name }) => name);
+  return title ?? (names.join(", ") || "Empty");
 }
 
 function Drafts({ close }: { close: () => void }): JSX.Element {
-  const [drafts, setDrafts] = useState<Draft[]>([]);
-  const refresh = (): void => void listDrafts().then(setDrafts, report);
+  const store = useStore();
+  const { work, drafts, autosave, notices } = store;
+  const [listed, setListed] = useState<Draft[]>([]);
+  const refresh = (): void => void drafts.list().then(setListed, notices.report);
   useEffect(refresh, []);
   const startEmpty = (): void => {
     close();
-    openScratch(undefined, { inputs: [] });
-    newObject();
+    work.openScratch(undefined, { inputs: [] });
+    newObject(store);
   };
   const open = (draft: Draft): void => {
     close();
-    openDraft(draft.id).catch(report);
+    autosave.openDraft(draft.id).catch(notices.report);
   };
   const remove = (draft: Draft): void => {
-    if (confirm(`Delete the draft “${titleOf(draft)}” for good?`)) deleteDraft(draft.id).then(refresh, report);
+    if (confirm(`Delete the draft “${titleOf(draft)}” for good?`))
+      drafts.delete(draft.id).then(refresh, notices.report);
   };
   return (
     <>
@@ -59,8 +48,8 @@ function Drafts({ close }: { close: () => void }): JSX.Element {
         New draft
         <small>Whatever you change is kept here, in this browser.</small>
       </button>
-      {drafts.map((draft) => {
-        const isOpen = draft.id === draftIdOf(workspace.value);
+      {listed.map((draft) => {
+        const isOpen = draft.id === autosave.draftIdOf(work.workspace.value);
         return (
           <div key={draft.id} class="draft">
             <button class="menu-item" onClick={() => open(draft)} disabled={isOpen}>

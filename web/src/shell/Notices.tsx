@@ -1,28 +1,28 @@
 import { TriangleAlert, X } from "lucide-preact";
 import type { JSX } from "preact";
-import { retrySaving, saveFailure } from "../state/autosave";
-import { dismiss, notices } from "../state/notices";
+import { useStore } from "../state/store";
 import { IconButton } from "../ui/controls";
 import { classes } from "../ui/format";
 
 export function Notices(): JSX.Element {
+  const { notices } = useStore();
   return (
     <div class="notices" role="status">
-      {notices.value.map((notice) => (
+      {notices.shown.value.map((notice) => (
         <div key={notice} class={classes("notice", notice.tone)}>
           <p>{notice.text}</p>
           {notice.action && (
             <button
               class="button link"
               onClick={() => {
-                dismiss(notice);
+                notices.dismiss(notice);
                 notice.action?.run();
               }}
             >
               {notice.action.title}
             </button>
           )}
-          <IconButton icon={X} title="Dismiss" onClick={() => dismiss(notice)} />
+          <IconButton icon={X} title="Dismiss" onClick={() => notices.dismiss(notice)} />
         </div>
       ))}
     </div>
@@ -30,15 +30,16 @@ export function Notices(): JSX.Element {
 }
 
 export function SaveWarning(): JSX.Element | null {
-  if (!saveFailure.value) return null;
+  const { autosave } = useStore();
+  if (!autosave.failure.value) return null;
   return (
     <div class="banner caution" role="alert">
       <TriangleAlert class="warn" />
       <p>
-        <b>Your work is not saved:</b> {saveFailure.value}. Delete old drafts, or save your inputs as files before you
-        leave.
+        <b>Your work is not saved:</b> {autosave.failure.value}. Delete old drafts, or save your inputs as files before
+        you leave.
       </p>
-      <button class="button outlined" onClick={retrySaving}>
+      <button class="button outlined" onClick={() => autosave.saveAll()}>
         Try again
       </button>
     </div>

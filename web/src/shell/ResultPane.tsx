@@ -2,26 +2,19 @@ import { CircleX, Unlink } from "lucide-preact";
 import type { JSX, TargetedKeyboardEvent } from "preact";
 import { useRef } from "preact/hooks";
 import { Details } from "../details/Details";
-import { halted, resume, summary } from "../engine/link";
-import { VIEWS, type View } from "../registry";
-import { preference } from "../state/preferences";
-import { focus, pane, selection, showView, view } from "../state/selection";
+import { viewOf, VIEWS } from "../registry";
+import { useStore } from "../state/store";
 import { classes, plural } from "../ui/format";
 import { Splitter } from "../ui/Splitter";
 
-const detailsAt = preference("details", 68);
-
-function currentView(): View {
-  return VIEWS.find(({ id }) => id === view.value) ?? VIEWS[0];
-}
-
 export function ResultPane(): JSX.Element {
+  const result = useStore().link.summary.value;
   return (
     <section class="result-pane column" aria-label="Result">
       <h2 class="unseen">Result</h2>
       <div class="tab-bar">
         <Tabs />
-        {summary.value?.output && !summary.value.ok && <span class="chip bad">Last good result</span>}
+        {result?.output && !result.ok && <span class="chip bad">Last good result</span>}
       </div>
       <Failure />
       <OpenView />
@@ -30,16 +23,16 @@ export function ResultPane(): JSX.Element {
   );
 }
 
-function moveAmongTabs({ key, currentTarget }: TargetedKeyboardEvent<HTMLElement>): void {
-  const at = VIEWS.indexOf(currentView());
-  const to = { ArrowLeft: at - 1 + VIEWS.length, ArrowRight: at + 1, Home: 0, End: VIEWS.length - 1 }[key];
-  if (to === undefined) return;
-  showView(VIEWS[to % VIEWS.length]!.id);
-  (currentTarget.children[to % VIEWS.length] as HTMLElement).focus();
-}
-
 function Tabs(): JSX.Element {
-  const current = currentView();
+  const { selection } = useStore();
+  const current = viewOf(selection.view.value);
+  const moveAmongTabs = ({ key, currentTarget }: TargetedKeyboardEvent<HTMLElement>): void => {
+    const at = VIEWS.indexOf(viewOf(selection.view.value));
+    const to = { ArrowLeft: at - 1 + VIEWS.length, ArrowRight: at + 1, Home: 0, End: VIEWS.length - 1 }[key];
+    if (to === undefined) return;
+    selection.showView(VIEWS[to % VIEWS.length]!.id);
+    (currentTarget.children[to % VIEWS.length] as HTMLElement).focus();
+  };
   return (
     <div class="tabs" role="tablist" aria-label="Views" onKeyDown={moveAmongTabs}>
       {VIEWS.map(({ id, title }) => (
@@ -50,7 +43,7 @@ function Tabs(): JSX.Element {
           aria-selected={id === current.id}
           aria-controls="view"
           tabIndex={id === current.id ? 0 : -1}
-          onClick={() => showView(id)}
+          onClick={() => selection.showView(id)}
         >
           {title}
         </button>
@@ -60,12 +53,13 @@ function Tabs(): JSX.Element {
 }
 
 function Failure(): JSX.Element | null {
-  const result = summary.value;
-  if (halted.value) {
+  const { link, selection } = useStore();
+  const result = link.summary.value;
+  if (link.halted.value) {
     return (
       <div class="banner caution" role="alert">
-        <p>{halted.value} Your inputs are intact.</p>
-        <button class="button outlined" onClick={resume}>
+        <p>{link.halted.value} Your inputs are intact.</p>
+        <button class="button outlined" onClick={() => link.resume()}>
           Link again
         </button>
       </div>
@@ -79,7 +73,7 @@ function Failure(): JSX.Element | null {
       <p>
         <b>The link failed</b> with {plural(result.errors, "error")}.
       </p>
-      <button class="button outlined narrow-only" onClick={() => (pane.value = "inputs")}>
+      <button class="button outlined narrow-only" onClick={() => (selection.pane.value = "inputs")}>
         Show
       </button>
     </div>
@@ -87,8 +81,9 @@ function Failure(): JSX.Element | null {
 }
 
 function OpenView(): JSX.Element {
-  const { id, component: Component, needsOutput } = currentView();
-  const result = summary.value;
+  const { link, selection } = useStore();
+  const { id, component: Component, needsOutput } = viewOf(selection.view.value);
+  const result = link.summary.value;
   const lacks =
     result?.linked === 0
       ? "Nothing to link yet. Type, paste or drop some SPIR-V."
@@ -112,16 +107,17 @@ function OpenView(): JSX.Element {
 }
 
 function Drawer(): JSX.Element | null {
+  const { selection, preferences } = useStore();
   // It stays open while the cursor passes over comments and half-typed lines, so that the view does not jump.
   const isOpen = useRef(false);
-  isOpen.current = !!focus.value || (isOpen.current && !!selection.value?.byCursor);
+  isOpen.current = !!selection.focus.value || (isOpen.current && !!selection.chosen.value?.byCursor);
   if (!isOpen.current) return null;
-  const height = `${100 - detailsAt.value}%`;
+  const height = `${100 - preferences.detailsAt.value}%`;
   return (
     <>
-      <Splitter label="Height of the view" orientation="horizontal" position={detailsAt} />
-      {focus.value ? (
-        <Details focus={focus.value} height={height} />
+      <Splitter label="Height of the view" orientation="horizontal" position={preferences.detailsAt} />
+      {selection.focus.value ? (
+        <Details focus={selection.focus.value} height={height} />
       ) : (
         <p class="details empty" style={{ flexBasis: height }}>
           No instruction is at the cursor.

@@ -1,15 +1,13 @@
-import { computed } from "@preact/signals";
+import { useComputed } from "@preact/signals";
 import { CircleCheck, CircleX } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { activity, cancel, halted, summary } from "../engine/link";
+import { useStore } from "../state/store";
 import { classes, duration, plural, size } from "../ui/format";
 import { Slot } from "./Slot";
 
 /** Work that is over sooner than this never shows, so typing makes nothing flicker. */
 const LONG_WORK_MS = 200;
-
-const isWorking = computed(() => activity.value !== undefined);
 
 export function StatusBar(): JSX.Element {
   return (
@@ -23,8 +21,9 @@ export function StatusBar(): JSX.Element {
 }
 
 function Outcome(): JSX.Element {
-  const result = summary.value;
-  if (halted.value) return <p class="status warn">Not linked</p>;
+  const { link } = useStore();
+  const result = link.summary.value;
+  if (link.halted.value) return <p class="status warn">Not linked</p>;
   if (!result || result.linked === 0) return <p class="status muted">{result ? "Nothing to link" : "Starting"}</p>;
   return (
     <p class="status">
@@ -43,19 +42,21 @@ function Outcome(): JSX.Element {
 }
 
 function Progress(): JSX.Element | null {
+  const { link } = useStore();
+  const isWorking = useComputed(() => link.activity.value !== undefined);
   const [isLong, setLong] = useState(false);
   useEffect(() => {
     if (!isWorking.value) return setLong(false);
     const timer = setTimeout(() => setLong(true), LONG_WORK_MS);
     return () => clearTimeout(timer);
   }, [isWorking.value]);
-  if (!isLong || !activity.value) return null;
-  const { label, progress } = activity.value;
+  if (!isLong || !link.activity.value) return null;
+  const { label, progress } = link.activity.value;
   return (
     <div class="activity">
       {label}
       <progress key={progress === undefined} aria-label={label} value={progress} />
-      <button class="button link" onClick={cancel}>
+      <button class="button link" onClick={() => link.cancel()}>
         Cancel
       </button>
     </div>

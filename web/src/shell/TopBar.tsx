@@ -1,14 +1,10 @@
 import { ChevronDown, Download, Moon, Sun } from "lucide-preact";
 import type { JSX } from "preact";
-import { report, session, summary } from "../engine/client";
-import { preference } from "../state/preferences";
+import { useStore } from "../state/store";
 import { IconButton, Popover } from "../ui/controls";
 import { saveFile } from "../ui/save";
 import { DraftsMenu } from "./DraftsMenu";
 import { Slot } from "./Slot";
-
-const theme = preference<"light" | "dark" | "system">("theme", "system");
-theme.subscribe((chosen) => (document.documentElement.dataset.theme = chosen));
 
 const FORMS = [
   { form: "spv", file: "linked.spv", title: "Binary" },
@@ -37,25 +33,25 @@ export function TopBar(): JSX.Element {
 }
 
 function ThemeSwitch(): JSX.Element {
+  const { theme } = useStore().preferences;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
   const other = (theme.value === "system" ? system : theme.value) === "dark" ? "light" : "dark";
   const choose = (): void => void (theme.value = other === system ? "system" : other);
   return <IconButton icon={other === "dark" ? Moon : Sun} title={`Use the ${other} theme`} onClick={choose} />;
 }
 
-function download({ form, file }: (typeof FORMS)[number]): void {
-  session.download(form).then((blob) => saveFile(file, blob), report);
-}
-
 function Downloads(): JSX.Element {
-  const disabled = !summary.value?.ok;
+  const { link, notices } = useStore();
+  const download = ({ form, file }: (typeof FORMS)[number]): Promise<void> =>
+    link.ask((session) => session.download(form)).then((blob) => saveFile(file, blob), notices.report);
+  const disabled = !link.summary.value?.ok;
   return (
     <div class="download">
       <button class="button primary" aria-label="Download" disabled={disabled} onClick={() => download(FORMS[0])}>
         <Download />
         <span class="wide-only">Download</span>
       </button>
-      <Popover title="Other output forms" face={<ChevronDown />} class="primary" width={200} disabled={disabled}>
+      <Popover title="Other output forms" icon={ChevronDown} label="" class="primary" width={200} disabled={disabled}>
         {(close) =>
           FORMS.map((choice) => (
             <button
@@ -63,7 +59,7 @@ function Downloads(): JSX.Element {
               class="menu-item"
               onClick={() => {
                 close();
-                download(choice);
+                void download(choice);
               }}
             >
               {choice.title}

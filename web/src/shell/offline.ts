@@ -1,14 +1,8 @@
 import { effect } from "@preact/signals";
-import { notify } from "../state/notices";
-import { hasSettled } from "./Slot";
+import type { Store } from "../state/store";
 
 /** By then the page has fetched the parts that follow its first result. */
 const QUIET_AFTER_MS = 3000;
-
-function offerReload(): void {
-  const action = { title: "Reload", run: () => location.reload() };
-  notify({ topic: "reload", text: "A new release of spvld is ready.", action, stays: true });
-}
 
 /** Not at once: in Chromium, a fetch at the moment of the takeover leaves the new worker stuck. */
 function takeOverWhenQuiet(registration: ServiceWorkerRegistration): void {
@@ -26,13 +20,13 @@ async function isOutdated(): Promise<boolean> {
 }
 
 /** Installs the service worker. A new release takes over by itself, but never reloads a page that is in use. */
-export function keepOffline(): void {
+export function keepOffline({ notices, hasSettled }: Store): void {
   if (import.meta.env.DEV || !("serviceWorker" in navigator)) return;
   const { serviceWorker } = navigator;
   let isCached = serviceWorker.controller !== null;
   let isInUse = false;
   for (const type of ["pointerdown", "keydown", "drop", "change"]) addEventListener(type, () => (isInUse = true), true);
-  const renew = (): void => (isInUse ? offerReload() : location.reload());
+  const renew = (): void => (isInUse ? notices.offerReload("A new release of spvld is ready.") : location.reload());
   serviceWorker.addEventListener("controllerchange", () => {
     if (isCached) renew();
     isCached = true;

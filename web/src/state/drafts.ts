@@ -24,64 +24,62 @@ export interface Stored {
 const FORMAT_VERSION = 1;
 const WRITES_PER_TASK = 32;
 
-let opened: Promise<IDBPDatabase<Schema>> | undefined;
+export class Drafts {
+  #opened?: Promise<IDBPDatabase<Schema>>;
 
-async function database(): Promise<IDBPDatabase<Schema>> {
-  return (opened ??= openDB<Schema>("spvld", FORMAT_VERSION, {
-    upgrade(created) {
-      created.createObjectStore("drafts", { keyPath: "id" });
-      created.createObjectStore("contents");
-    },
-  }));
-}
+  async #database(): Promise<IDBPDatabase<Schema>> {
+    return (this.#opened ??= openDB<Schema>("spvld", FORMAT_VERSION, {
+      upgrade(created) {
+        created.createObjectStore("drafts", { keyPath: "id" });
+        created.createObjectStore("contents");
+      },
+    }));
+  }
 
-function contentsOf(id: string): IDBKeyRange {
-  return IDBKeyRange.bound([id], [id, Infinity]);
-}
+  /** Newest first. */
+  async list(): Promise<Draft[]> {
+    return (await (await this.#database()).getAll("drafts")).toSorted((a, b) => b.saved - a.saved);
+  }
 
-/** Newest first. */
-export async function listDrafts(): Promise<Draft[]> {
-  return (await (await database()).getAll("drafts")).toSorted((a, b) => b.saved - a.saved);
-}
+  async read(id: string): Promise<Stored | undefined> {
+    const transaction = (await this.#database()).transaction(["drafts", "contents"]);
+    const draft = await transaction.objectStore("drafts").get(id);
+    if (!draft) return undefined;
+    const contents = transaction.objectStore("contents");
+    const read = async (input: Draft["inputs"][number]): Promise<Input> => ({
+      ...input,
+      content: (await contents.get([id, input.key])) ?? "",
+    });
+    return { draft, inputs: await inBatches(draft.inputs, (some) => Promise.all(some.map(read))) };
+  }
 
-export async function readDraft(id: string): Promise<Stored | undefined> {
-  const transaction = (await database()).transaction(["drafts", "contents"]);
-  const draft = await transaction.objectStore("drafts").get(id);
-  if (!draft) return undefined;
-  const contents = transaction.objectStore("contents");
-  const read = async (input: Draft["inputs"][number]): Promise<Input> => ({
-    ...input,
-    content: (await contents.get([id, input.key])) ?? "",
-  });
-  return { draft, inputs: await inBatches(draft.inputs, (some) => Promise.all(some.map(read))) };
-}
+  /** Writes what differs from `known`, whole or not at all. False if storage no longer holds `known`. */
+  async write({ draft, inputs }: Stored, known: Stored | undefined): Promise<boolean> {
+    const transaction = (await this.#database()).transaction(["drafts", "contents"], "readwrite");
+    const [drafts, contents] = [transaction.objectStore("drafts"), transaction.objectStore("contents")];
+    const write = async (): Promise<boolean> => {
+      if ((await drafts.get(draft.id))?.saved !== known?.draft.saved) return false;
+      const before = new Map(known?.inputs.map(({ key, content }) => [key, content]));
+      const changed = inputs.filter(({ key, content }) => before.get(key) !== content);
+      const put = ({ key, content }: Input): Promise<unknown> => contents.put(content, [draft.id, key]);
+      await inBatches(changed, (some) => Promise.all(some.map(put)), WRITES_PER_TASK);
+      inputs.forEach(({ key }) => before.delete(key));
+      await Promise.all([drafts.put(draft), ...Array.from(before.keys(), (key) => contents.delete([draft.id, key]))]);
+      return true;
+    };
+    const writeOrAbort = write().catch((error: unknown) => {
+      if (!transaction.error) transaction.abort();
+      throw error;
+    });
+    return (await Promise.all([writeOrAbort, transaction.done]))[0];
+  }
 
-/** Writes what differs from `known`, whole or not at all. False if storage no longer holds `known`. */
-export async function writeDraft({ draft, inputs }: Stored, known: Stored | undefined): Promise<boolean> {
-  const transaction = (await database()).transaction(["drafts", "contents"], "readwrite");
-  const [drafts, contents] = [transaction.objectStore("drafts"), transaction.objectStore("contents")];
-  const write = async (): Promise<boolean> => {
-    if ((await drafts.get(draft.id))?.saved !== known?.draft.saved) return false;
-    const before = new Map(known?.inputs.map(({ key, content }) => [key, content]));
-    const changed = inputs.filter(({ key, content }) => before.get(key) !== content);
-    const put = ({ key, content }: Input): Promise<unknown> => contents.put(content, [draft.id, key]);
-    await inBatches(changed, (some) => Promise.all(some.map(put)), WRITES_PER_TASK);
-    inputs.forEach(({ key }) => before.delete(key));
-    await Promise.all([drafts.put(draft), ...Array.from(before.keys(), (key) => contents.delete([draft.id, key]))]);
-    return true;
-  };
-  const writeOrAbort = write().catch((error: unknown) => {
-    if (!transaction.error) transaction.abort();
-    throw error;
-  });
-  return (await Promise.all([writeOrAbort, transaction.done]))[0];
-}
-
-export async function deleteDraft(id: string): Promise<void> {
-  const transaction = (await database()).transaction(["drafts", "contents"], "readwrite");
-  await Promise.all([
-    transaction.objectStore("drafts").delete(id),
-    transaction.objectStore("contents").delete(contentsOf(id)),
-    transaction.done,
-  ]);
+  async delete(id: string): Promise<void> {
+    const transaction = (await this.#database()).transaction(["drafts", "contents"], "readwrite");
+    await Promise.all([
+      transaction.objectStore("drafts").delete(id),
+      transaction.objectStore("contents").delete(IDBKeyRange.bound([id], [id, Infinity])),
+      transaction.done,
+    ]);
+  }
 }

@@ -1,8 +1,8 @@
-import { notify } from "./notices";
-import { openScratch, workspace, type Contents } from "./workspace";
+import type { Store } from "./store";
+import type { Contents } from "./workspace";
 
 /** The `index.json` of a folder under static/. */
-interface Manifest {
+export interface Manifest {
   title: string;
   inputs: string[];
   flags?: string[];
@@ -12,6 +12,10 @@ export async function fetchStatic(path: string): Promise<Response> {
   const response = await fetch(path);
   if (!response.ok) throw new Error(`${path}: ${response.status} ${response.statusText}`);
   return response;
+}
+
+export async function fetchIndex<T>(folder: string): Promise<T> {
+  return (await fetchStatic(`${folder}/index.json`)).json();
 }
 
 /** The files `names` of a folder under static/, as inputs. */
@@ -25,15 +29,15 @@ export function fetchInputs(folder: string, names: string[]): Promise<Contents["
 }
 
 /** Opens static/examples/`name`, unless the visitor has brought something else by the time that it arrives. */
-export async function openExample(name: string): Promise<void> {
-  const before = workspace.peek();
+export async function openExample({ work, notices }: Store, name: string): Promise<void> {
+  const before = work.workspace.peek();
   try {
     const folder = `examples/${name}`;
-    const manifest: Manifest = await (await fetchStatic(`${folder}/index.json`)).json();
+    const manifest: Manifest = await fetchIndex(folder);
     const inputs = await fetchInputs(folder, manifest.inputs);
-    if (workspace.peek() === before) openScratch(manifest.title, { inputs, flags: manifest.flags });
+    if (work.workspace.peek() === before) work.openScratch(manifest.title, { inputs, flags: manifest.flags });
   } catch (error) {
-    notify({ text: `The example could not be fetched (${(error as Error).message}).`, tone: "error" });
-    if (!workspace.peek()) openScratch(undefined, { inputs: [] });
+    notices.notify({ text: `The example could not be fetched (${(error as Error).message}).`, tone: "error" });
+    if (!work.workspace.peek()) work.openScratch(undefined, { inputs: [] });
   }
 }

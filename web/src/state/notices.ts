@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { Interrupted } from "../engine/supervisor";
 
 export interface Notice {
   text: string;
@@ -12,13 +13,30 @@ export interface Notice {
 
 const SHOWN_MS = 7000;
 
-export const notices = signal<Notice[]>([]);
+export class Notices {
+  readonly shown = signal<Notice[]>([]);
 
-export function notify(notice: Notice): void {
-  notices.value = [...notices.peek().filter(({ topic }) => !topic || topic !== notice.topic), notice];
-  if (!notice.stays && notice.tone !== "error") setTimeout(() => dismiss(notice), SHOWN_MS);
-}
+  notify(notice: Notice): void {
+    this.shown.value = [...this.shown.peek().filter(({ topic }) => !topic || topic !== notice.topic), notice];
+    if (!notice.stays && notice.tone !== "error") setTimeout(() => this.dismiss(notice), SHOWN_MS);
+  }
 
-export function dismiss(notice: Notice): void {
-  notices.value = notices.peek().filter((other) => other !== notice);
+  dismiss(notice: Notice): void {
+    this.shown.value = this.shown.peek().filter((other) => other !== notice);
+  }
+
+  offerReload(text: string, tone?: "error"): void {
+    this.notify({
+      topic: "reload",
+      text,
+      tone,
+      stays: true,
+      action: { title: "Reload", run: () => location.reload() },
+    });
+  }
+
+  /** For `catch`: shows what went wrong, unless a worker was only replaced. */
+  readonly report = (error: unknown): undefined => {
+    if (!(error instanceof Interrupted)) this.notify({ topic: "query", text: String(error), tone: "error" });
+  };
 }

@@ -1,7 +1,21 @@
 import { signal, type Signal } from "@preact/signals";
+import type { Language } from "#check";
+import type { Style } from "#core";
+
+export class Preferences {
+  readonly theme = preference<"light" | "dark" | "system">("theme", "system");
+  /** Where the lines between panes stand, in percent. */
+  readonly split = preference("split", 40);
+  readonly detailsAt = preference("details", 68);
+  readonly problemsAt = preference("problems", 68);
+  readonly listing = preference<Style>("listing", { names: true, constants: false, words: false });
+  readonly language = preference<Language>("language", "WGSL");
+  /** A feature of the visitor's device, so it is kept apart from the link's options. */
+  readonly hasScalarLayout = preference("scalar-layout", false);
+}
 
 /** A signal that this browser remembers, where it allows that. */
-export function preference<T>(name: string, initial: T): Signal<T> {
+function preference<T>(name: string, initial: T): Signal<T> {
   const key = `spvld.${name}`;
   const value = signal(initial);
   unlessRefused(() => (value.value = JSON.parse(localStorage.getItem(key) ?? "null") ?? initial));

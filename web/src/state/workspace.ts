@@ -28,20 +28,6 @@ export interface Contents {
   flags?: string[];
 }
 
-export const workspace = signal<Workspace>();
-export const inputs = signal<Input[]>([]);
-/** Link options in one piece each, as in `--keep=shade`. */
-export const flags = signal<string[]>([]);
-/** False while the workspace is just as `openScratch` made it. */
-export const touched = signal(false);
-export const activeKey = signal(1);
-export const activeInput = computed(() => inputs.value.find(({ key }) => key === activeKey.value) ?? inputs.value[0]);
-export const undoStack = signal<{ title: string; inputs: Input[] }[]>([]);
-
-const MAX_UNDO = 100;
-/** The keys of the inputs whose text has been changed. */
-const typedIn = new Set<number>();
-
 /** A new object takes no part until something is typed into it. */
 export function takesPart({ enabled, content }: Input): boolean {
   return enabled && (content instanceof Blob || /\S/.test(content));
@@ -55,112 +41,122 @@ function numbered(added: NewInput[], after: number): Input[] {
   return added.map(({ name, content, enabled = true }, index) => ({ name, content, enabled, key: after + index + 1 }));
 }
 
-export function replaceWorkspace(next: Workspace, list: Input[], options: string[], isTouched: boolean): void {
-  batch(() => {
-    workspace.value = next;
-    inputs.value = list;
-    flags.value = options;
-    touched.value = isTouched;
-    activeKey.value = list[0]?.key ?? 1;
-    undoStack.value = [];
-    typedIn.clear();
-  });
-}
+export class Work {
+  readonly workspace = signal<Workspace>();
+  readonly inputs = signal<Input[]>([]);
+  /** Link options in one piece each, as in `--keep=shade`. */
+  readonly flags = signal<string[]>([]);
+  /** False while the workspace is just as `openScratch` made it. */
+  readonly touched = signal(false);
+  readonly activeKey = signal(1);
+  readonly activeInput = computed(() => this.find(this.activeKey.value) ?? this.inputs.value[0]);
+  readonly undoStack = signal<{ title: string; inputs: Input[] }[]>([]);
+  /** The key of the input whose editor takes the keyboard when it opens. */
+  wantsKeyboard?: number;
+  /** The keys of the inputs whose text has been changed. */
+  readonly #typedIn = new Set<number>();
 
-/** Shows an example, a lesson or a shared link. Edits to it become a draft of their own, so no other is overwritten. */
-export function openScratch(title: string | undefined, contents: Contents, shared = false): void {
-  replaceWorkspace({ id: newId(), title, shared }, numbered(contents.inputs, 0), contents.flags ?? [], false);
-}
+  find(key: number | undefined): Input | undefined {
+    return this.inputs.value.find((input) => input.key === key);
+  }
 
-function change(list: Input[], undoTitle?: string): void {
-  batch(() => {
-    if (undoTitle)
-      undoStack.value = [...undoStack.value.slice(1 - MAX_UNDO), { title: undoTitle, inputs: inputs.value }];
-    inputs.value = list;
-    touched.value = true;
-  });
-}
+  replaceWorkspace(next: Workspace, list: Input[], options: string[], isTouched: boolean): void {
+    batch(() => {
+      this.workspace.value = next;
+      this.inputs.value = list;
+      this.flags.value = options;
+      this.touched.value = isTouched;
+      this.activeKey.value = list[0]?.key ?? 1;
+      this.undoStack.value = [];
+      this.#typedIn.clear();
+    });
+  }
 
-function changeOne(key: number, patch: Partial<Input>, undoTitle?: string): void {
-  change(
-    inputs.value.map((input) => (input.key === key ? { ...input, ...patch } : input)),
-    undoTitle,
-  );
-}
+  /** Shows an example, a lesson or a shared link. Edits to it become a draft of their own, so no other is overwritten. */
+  openScratch(title: string | undefined, contents: Contents, shared = false): void {
+    this.replaceWorkspace({ id: newId(), title, shared }, numbered(contents.inputs, 0), contents.flags ?? [], false);
+  }
 
-/** Adds inputs at the end, or in the place of the one with key `replaced`. */
-export function addInputs(added: NewInput[], replaced?: number): Input[] {
-  const everKnown = [inputs.value, ...undoStack.value.map((step) => step.inputs)].flat();
-  const fresh = numbered(
-    added,
-    everKnown.reduce((highest, { key }) => Math.max(highest, key), 0),
-  );
-  const at = inputs.value.findIndex(({ key }) => key === replaced);
-  batch(() => {
-    change(
-      at < 0 ? [...inputs.value, ...fresh] : inputs.value.flatMap((input, index) => (index === at ? fresh : input)),
-      "add",
-    );
-    activeKey.value = fresh[0]?.key ?? activeKey.value;
-  });
-  return fresh;
-}
+  #change(list: Input[], undoTitle?: string): void {
+    batch(() => {
+      if (undoTitle) this.undoStack.value = [...this.undoStack.value, { title: undoTitle, inputs: this.inputs.value }];
+      this.inputs.value = list;
+      this.touched.value = true;
+    });
+  }
 
-/** Files take the place of an untouched example, and otherwise join the inputs. */
-export function addFiles(added: NewInput[]): Input[] {
-  if (added.length === 0) return [];
-  return batch(() => {
-    if (!touched.value && !workspace.value?.shared) openScratch(undefined, { inputs: [] });
-    return addInputs(added);
-  });
-}
+  #changeOne(key: number, patch: Partial<Input>, undoTitle?: string): void {
+    const list = this.inputs.value.map((input) => (input.key === key ? { ...input, ...patch } : input));
+    this.#change(list, undoTitle);
+  }
 
-export function setText(key: number, content: string): void {
-  typedIn.add(key);
-  changeOne(key, { content });
-}
+  /** Adds inputs at the end, or in the place of the one with key `replaced`. */
+  addInputs(added: NewInput[], replaced?: number): Input[] {
+    const everKnown = [this.inputs.value, ...this.undoStack.value.map((step) => step.inputs)].flat();
+    const highestKey = everKnown.reduce((highest, { key }) => Math.max(highest, key), 0);
+    const fresh = numbered(added, highestKey);
+    const list = this.inputs.value.flatMap((input) => (input.key === replaced ? fresh : input));
+    batch(() => {
+      this.#change(this.find(replaced) ? list : [...list, ...fresh], "add");
+      this.activeKey.value = fresh[0]?.key ?? this.activeKey.value;
+    });
+    return fresh;
+  }
 
-export function renameInput(key: number, name: string): void {
-  changeOne(key, { name }, "rename");
-}
+  /** Files take the place of an untouched example, and otherwise join the inputs. */
+  addFiles(added: NewInput[]): Input[] {
+    if (added.length === 0) return [];
+    return batch(() => {
+      if (!this.touched.value && !this.workspace.value?.shared) this.openScratch(undefined, { inputs: [] });
+      return this.addInputs(added);
+    });
+  }
 
-export function enableInput(key: number, enabled: boolean): void {
-  changeOne(key, { enabled }, enabled ? "switch on" : "switch off");
-}
+  setText(key: number, content: string): void {
+    this.#typedIn.add(key);
+    this.#changeOne(key, { content });
+  }
 
-export function removeInputs(isRemoved: (input: Input) => boolean): void {
-  change(
-    inputs.value.filter((input) => !isRemoved(input)),
-    "remove",
-  );
-}
+  renameInput(key: number, name: string): void {
+    this.#changeOne(key, { name }, "rename");
+  }
 
-export function moveInput(key: number, to: number): void {
-  const moved = inputs.value.find((input) => input.key === key);
-  if (!moved || to < 0 || to >= inputs.value.length) return;
-  change(inputs.value.filter((input) => input !== moved).toSpliced(to, 0, moved), "move");
-}
+  enableInput(key: number, enabled: boolean): void {
+    this.#changeOne(key, { enabled }, enabled ? "switch on" : "switch off");
+  }
 
-/** Takes back the last change to the list. What has been typed since then stays, if need be switched off. */
-export function undo(): void {
-  const last = undoStack.value.at(-1);
-  if (!last) return;
-  const now = new Map(inputs.value.map((input) => [input.key, input.content]));
-  const withLatestText = (input: Input): Input => {
-    const content = now.get(input.key) ?? input.content;
-    return content === input.content ? input : { ...input, content };
-  };
-  const restored = new Set(last.inputs.map(({ key }) => key));
-  const spared = inputs.value.filter(({ key }) => typedIn.has(key) && !restored.has(key));
-  batch(() => {
-    undoStack.value = undoStack.value.slice(0, -1);
-    change([...last.inputs.map(withLatestText), ...spared.map((input) => ({ ...input, enabled: false }))]);
-  });
-}
+  removeInputs(isRemoved: (input: Input) => boolean): void {
+    const kept = this.inputs.value.filter((input) => !isRemoved(input));
+    this.#change(kept, "remove");
+  }
 
-export function setFlags(next: string[]): void {
-  batch(() => {
-    flags.value = next;
-    touched.value = true;
-  });
+  moveInput(key: number, to: number): void {
+    const moved = this.find(key);
+    if (!moved || to < 0 || to >= this.inputs.value.length) return;
+    this.#change(this.inputs.value.filter((input) => input !== moved).toSpliced(to, 0, moved), "move");
+  }
+
+  /** Takes back the last change to the list. What has been typed since then stays, if need be switched off. */
+  undo(): void {
+    const last = this.undoStack.value.at(-1);
+    if (!last) return;
+    const now = new Map(this.inputs.value.map((input) => [input.key, input.content]));
+    const withLatestText = (input: Input): Input => {
+      const content = now.get(input.key) ?? input.content;
+      return content === input.content ? input : { ...input, content };
+    };
+    const restored = new Set(last.inputs.map(({ key }) => key));
+    const spared = this.inputs.value.filter(({ key }) => this.#typedIn.has(key) && !restored.has(key));
+    batch(() => {
+      this.undoStack.value = this.undoStack.value.slice(0, -1);
+      this.#change([...last.inputs.map(withLatestText), ...spared.map((input) => ({ ...input, enabled: false }))]);
+    });
+  }
+
+  setFlags(next: string[]): void {
+    batch(() => {
+      this.flags.value = next;
+      this.touched.value = true;
+    });
+  }
 }

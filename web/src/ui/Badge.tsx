@@ -1,30 +1,32 @@
-import { computed } from "@preact/signals";
+import { computed, type ReadonlySignal } from "@preact/signals";
 import type { JSX } from "preact";
-import { summary } from "../engine/client";
+import { usePart, type Store } from "../state/store";
 
 const COLOURS = 10;
 
-/** By way of a string, so that a link which leaves them as they were redraws no badge. */
-const spelled = computed(() =>
-  JSON.stringify(summary.value?.objects.map(({ name }, index) => [summary.value!.sources[index]!.key, name]) ?? []),
-);
-const identities = computed<[key: number, name: string][]>(() => JSON.parse(spelled.value));
+/** How an object is shown everywhere, by its index in the summary. */
+export type Looks = (object: number) => { key?: number; name: string; colour: string };
 
 function keyColour(key: number | undefined): string {
   return key === undefined ? "var(--neutral)" : `var(--object-${(key - 1) % COLOURS})`;
 }
 
-export function objectKey(object: number): number | undefined {
-  return identities.value[object]?.[0];
+function looksPart({ link: { summary } }: Store): ReadonlySignal<Looks> {
+  // By way of a string, so that a link which leaves them as they were redraws no badge.
+  const spelled = computed(() =>
+    JSON.stringify(summary.value?.objects.map(({ name }, index) => [summary.value!.sources[index]!.key, name]) ?? []),
+  );
+  return computed<Looks>(() => {
+    const identities: [key: number, name: string][] = JSON.parse(spelled.value);
+    return (object) => {
+      const [key, name = ""] = identities[object] ?? [];
+      return { key, name, colour: keyColour(key) };
+    };
+  });
 }
 
-export function objectName(object: number): string {
-  return identities.value[object]?.[1] ?? "";
-}
-
-/** The colour of an object, by its index in the summary. */
-export function objectColour(object: number): string {
-  return keyColour(objectKey(object));
+export function useLooks(): Looks {
+  return usePart(looksPart).value;
 }
 
 /** An input's colour with its number, so that the colour never stands alone. */
@@ -37,14 +39,15 @@ export function KeyBadge({ inputKey, title }: { inputKey: number | undefined; ti
 }
 
 export function Badge({ object }: { object: number }): JSX.Element {
-  return <KeyBadge inputKey={objectKey(object)} title={objectName(object)} />;
+  const { key, name } = useLooks()(object);
+  return <KeyBadge inputKey={key} title={name} />;
 }
 
 export function ObjectName({ object }: { object: number }): JSX.Element {
   return (
     <span class="object-name">
       <Badge object={object} />
-      <span class="clip">{objectName(object)}</span>
+      <span class="clip">{useLooks()(object).name}</span>
     </span>
   );
 }

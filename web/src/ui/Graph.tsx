@@ -3,8 +3,8 @@ import { Graph as Dagre, layout } from "@dagrejs/dagre";
 import type { JSX } from "preact";
 import { useId, useMemo } from "preact/hooks";
 import type { Graph as Data, Node } from "#core";
-import { select, showInput } from "../state/selection";
-import { Badge, objectColour } from "./Badge";
+import { useStore } from "../state/store";
+import { Badge, useLooks } from "./Badge";
 import { classes } from "./format";
 
 interface Point {
@@ -47,13 +47,11 @@ function curve([start, ...rest]: Point[]): string {
   return `M${start!.x} ${start!.y}${(bends.length > 1 ? bends.slice(0, -1) : bends).join("")}`;
 }
 
-function pick({ target, object }: Node): void {
-  if (target) select(target);
-  else showInput(object);
-}
-
 /** A small directed graph, left to right. Its nodes are buttons. */
 export default function Graph({ graph: data, label }: { graph: Data; label: string }): JSX.Element {
+  const { selection } = useStore();
+  const looks = useLooks();
+  const pick = ({ target, object }: Node): void => (target ? selection.select(target) : selection.showInput(object));
   const graph = useMemo(() => arrange(data), [data]);
   const { width = 0, height = 0 } = data.nodes.length > 0 ? graph.graph() : {};
   const arrow = useId();
@@ -94,7 +92,7 @@ export default function Graph({ graph: data, label }: { graph: Data; label: stri
             top: `${y - NODE_HEIGHT / 2}px`,
             width: `${wide}px`,
             height: `${NODE_HEIGHT}px`,
-            "--object": node.object === undefined ? undefined : objectColour(node.object),
+            "--object": node.object === undefined ? undefined : looks(node.object).colour,
           };
           return (
             <button

@@ -3,8 +3,8 @@ import { CircleX, TriangleAlert, Wrench } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Mention, Problem, Spot } from "#core";
 import { ShrinkButton } from "../share/Shrink";
-import { applyFix } from "../state/problems";
-import { goToSource } from "../state/selection";
+import { applyFix } from "../state/fixes";
+import { useStore } from "../state/store";
 import { ObjectName } from "./Badge";
 import { count } from "./format";
 
@@ -25,8 +25,9 @@ export function SpotName({ spot }: { spot: Spot }): JSX.Element {
 }
 
 function MentionButton({ mention: { spot, message, excerpt } }: { mention: Mention }): JSX.Element {
+  const { selection } = useStore();
   return (
-    <button class="mention" onClick={() => goToSource(spot)}>
+    <button class="mention" onClick={() => selection.goToSource(spot)}>
       <span class="mention-head">
         <SpotName spot={spot} /> <Prose text={message} />
       </span>
@@ -37,6 +38,7 @@ function MentionButton({ mention: { spot, message, excerpt } }: { mention: Menti
 
 /** A diagnostic, with a button for each of its places and for its fix. */
 export function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
+  const store = useStore();
   const { severity, message, code, cure, mentions, notes, fix } = problem;
   return (
     <article class="problem" data-code={code}>
@@ -68,7 +70,7 @@ export function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
           </p>
         )}
         {fix && (
-          <button class="button outlined problem-fix" onClick={() => applyFix(fix)}>
+          <button class="button outlined problem-fix" onClick={() => applyFix(store, fix)}>
             <Wrench />
             <span>
               <Prose text={fix.title} />

@@ -1,9 +1,10 @@
 import "./RowList.css";
+import type { Remote } from "comlink";
 import type { ComponentChildren, JSX } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import type { Excerpt } from "#core";
-import { useQuery, type RemoteSession } from "../engine/client";
+import type { Excerpt, Session } from "#core";
 import { classes } from "./format";
+import { useQuery } from "./useAnswer";
 import { useWindow } from "./useWindow";
 
 interface Props<Row> {
@@ -11,7 +12,7 @@ interface Props<Row> {
   class?: string;
   rowHeight: number;
   rowClass?: (row: Row) => string | undefined;
-  fetch: (session: RemoteSession, start: number, count: number) => Promise<Excerpt<Row>>;
+  fetch: (session: Remote<Session>, start: number, count: number) => Promise<Excerpt<Row>>;
   /** What `fetch` depends on. */
   keys: unknown[];
   /** A new value scrolls its row into sight. */

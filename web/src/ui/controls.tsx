@@ -59,8 +59,9 @@ export function Segmented<T>({ label, choices, value, onChange }: SegmentedProps
 interface PopoverProps {
   /** Names the button and its panel. */
   title: string;
-  /** What the button shows. */
-  face: ComponentChildren;
+  icon: LucideIcon;
+  /** Stands beside the icon. By default it is the title, on a wide screen. */
+  label?: ComponentChildren;
   class?: string;
   width: number;
   disabled?: boolean;
@@ -71,7 +72,15 @@ interface PopoverProps {
 const MARGIN = 8;
 
 /** A button with a panel below it. The browser closes the panel on Escape or a click outside. */
-export function Popover({ title, face, class: look, width, disabled, children }: PopoverProps): JSX.Element {
+export function Popover({
+  title,
+  icon: Icon,
+  label,
+  class: look,
+  width,
+  disabled,
+  children,
+}: PopoverProps): JSX.Element {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const panel = useRef<HTMLDivElement>(null);
@@ -97,7 +106,8 @@ export function Popover({ title, face, class: look, width, disabled, children }:
         aria-expanded={!!place}
         disabled={disabled}
       >
-        {face}
+        <Icon />
+        {label ?? <span class="wide-only">{title}</span>}
       </button>
       <div
         ref={panel}

@@ -4,26 +4,35 @@ import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { EntryName } from "#check";
+import { useJudge } from "../judge/verdicts";
+import { usePart } from "../state/store";
 import { Segmented } from "../ui/controls";
+import { count } from "../ui/format";
 
 const MAX_BUTTONS = 6;
 const MAX_OPTIONS = 200;
 
 /** By stage and name, which outlast a relink. */
-const chosen = signal<string>();
+const chosenPart = () => signal<string>();
 
 function title({ stage, name }: EntryName): string {
   return `${stage} ${name}`;
 }
 
-export function chooseEntry(entry: EntryName): void {
-  chosen.value = title(entry);
+interface Entries {
+  /** Of the last good link. None until it is checked. */
+  entries: EntryName[];
+  /** Of the chosen one, or else of the first that suits, or else 0. */
+  index: number;
+  choose: (entry: EntryName) => void;
 }
 
-/** The index of the chosen one, or else of the first that `suits`, or else 0. */
-export function chosenIndex(entries: EntryName[], suits: (entry: EntryName) => boolean = () => true): number {
-  const index = entries.findIndex((entry) => title(entry) === chosen.value);
-  return index >= 0 ? index : Math.max(0, entries.findIndex(suits));
+export function useEntries(suits: (entry: EntryName) => boolean = () => true): Entries {
+  const chosen = usePart(chosenPart);
+  const entries = useJudge().lastLinked.value?.checks.entry_points ?? [];
+  const at = entries.findIndex((entry) => title(entry) === chosen.value);
+  const index = at >= 0 ? at : Math.max(0, entries.findIndex(suits));
+  return { entries, index, choose: (entry) => (chosen.value = title(entry)) };
 }
 
 export function EntryTitle({ entry }: { entry: EntryName }): JSX.Element {
@@ -34,9 +43,10 @@ export function EntryTitle({ entry }: { entry: EntryName }): JSX.Element {
   );
 }
 
-export function EntryPicker({ entries, index }: { entries: EntryName[]; index: number }): JSX.Element {
+export function EntryPicker({ index }: { index: number }): JSX.Element {
+  const { entries, choose } = useEntries();
   const [search, setSearch] = useState("");
-  const pick = (next: number): void => chooseEntry(entries[next]!);
+  const pick = (next: number): void => choose(entries[next]!);
   if (entries.length <= MAX_BUTTONS) {
     const choices = entries.map((entry, at): [number, JSX.Element] => [at, <EntryTitle key={at} entry={entry} />]);
     return (
@@ -61,7 +71,7 @@ export function EntryPicker({ entries, index }: { entries: EntryName[]; index: n
         <input
           type="search"
           aria-label="Narrow the entry points"
-          placeholder={`Narrow ${entries.length} entry points`}
+          placeholder={`Narrow ${count(entries.length)} entry points`}
           value={search}
           onInput={(event) => setSearch(event.currentTarget.value)}
         />

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Lane, Picture } from "#core";
-import { select, showInput } from "../state/selection";
-import { Badge, objectColour, objectKey, objectName } from "../ui/Badge";
+import { useStore } from "../state/store";
+import { Badge, useLooks, type Looks } from "../ui/Badge";
 import { classes, count, plural, size } from "../ui/format";
 import { FATES, flowOf, type Flow, type Piece, type PlacedLane } from "./flow";
 
@@ -12,14 +12,14 @@ const [ABOVE, BELOW] = [0, 86];
 const LABEL_ROOM = 46;
 const FATE_WORDS = { kept: "kept", merged: "merged into another copy", dropped: "dropped" };
 
-function laneColour({ first, last }: Lane): string {
-  return first === last ? objectColour(first) : "var(--neutral)";
+function laneColour(looks: Looks, { first, last }: Lane): string {
+  return first === last ? looks(first).colour : "var(--neutral)";
 }
 
-function laneName({ first, last }: Lane): string {
+function laneName(looks: Looks, { first, last }: Lane): string {
   return first === last
-    ? objectName(first)
-    : `${plural(last - first + 1, "object")}, ${objectName(first)} to ${objectName(last)}`;
+    ? looks(first).name
+    : `${plural(last - first + 1, "object")}, ${looks(first).name} to ${looks(last).name}`;
 }
 
 function ribbon([from, to]: [Piece, Piece]): string {
@@ -30,8 +30,8 @@ function ribbon([from, to]: [Piece, Piece]): string {
 
 /** Where each input's bytes went. */
 export function FlowPicture({ picture, width }: { picture: Picture; width: number }): JSX.Element {
+  const { selection } = useStore();
   const flow = useMemo(() => flowOf(picture, width), [picture, width]);
-  const hasOutput = flow.bands.length > 0;
   return (
     <>
       <div class="flow-labels">
@@ -39,8 +39,8 @@ export function FlowPicture({ picture, width }: { picture: Picture; width: numbe
           <LaneLabel key={lane.first} lane={lane} />
         ))}
       </div>
-      <Bars flow={flow} picture={picture} width={width} height={hasOutput ? BELOW + BAR : BAR} />
-      {hasOutput && (
+      <Bars flow={flow} picture={picture} width={width} />
+      {flow.bands.length > 0 && (
         <div class="flow-labels sections">
           {flow.bands.map(({ section, x, width: room }) => {
             const { title, bytes, offset } = picture.sections[section]!;
@@ -49,7 +49,7 @@ export function FlowPicture({ picture, width }: { picture: Picture; width: numbe
                 key={section}
                 style={{ left: `${x}px`, width: `${room}px` }}
                 data-tip={`${title}: ${size(bytes)}`}
-                onClick={() => select({ offset })}
+                onClick={() => selection.select({ offset })}
               >
                 <span class="clip">{room > Math.min(70, 6 * title.length) && title}</span>
                 <span class="muted figures">{room > 60 + 6 * title.length && size(bytes)}</span>
@@ -63,18 +63,20 @@ export function FlowPicture({ picture, width }: { picture: Picture; width: numbe
 }
 
 function LaneLabel({ lane }: { lane: PlacedLane }): JSX.Element {
+  const { selection } = useStore();
+  const looks = useLooks();
   const { first, last, x, width, bytes } = lane;
   const isOne = first === last;
   return (
     <span
       style={{ left: `${x}px`, width: `${Math.max(width, 8)}px` }}
-      data-tip={`${laneName(lane)}: ${size(bytes)}`}
-      onClick={() => showInput(first)}
+      data-tip={`${laneName(looks, lane)}: ${size(bytes)}`}
+      onClick={() => selection.showInput(first)}
     >
       {isOne && <Badge object={first} />}
       {width > 56 && (
         <span class={isOne ? "clip" : "clip muted"}>
-          {isOne ? objectName(first) : `${objectKey(first)}–${objectKey(last)}`}
+          {isOne ? looks(first).name : `${looks(first).key}–${looks(last).key}`}
         </span>
       )}
       {width > 170 && <span class="muted figures">{size(bytes)}</span>}
@@ -82,30 +84,24 @@ function LaneLabel({ lane }: { lane: PlacedLane }): JSX.Element {
   );
 }
 
-function Bars({
-  flow,
-  picture,
-  width,
-  height,
-}: {
-  flow: Flow;
-  picture: Picture;
-  width: number;
-  height: number;
-}): JSX.Element {
+function Bars({ flow, picture, width }: { flow: Flow; picture: Picture; width: number }): JSX.Element {
+  const { selection } = useStore();
+  const looks = useLooks();
+  const hasOutput = flow.bands.length > 0;
+  const height = hasOutput ? BELOW + BAR : BAR;
   const [pointed, setPointed] = useState<Piece>();
   const look = (piece: Piece): string | undefined =>
     pointed && (pointed.lane !== piece.lane || pointed.section !== piece.section) ? "faint" : undefined;
   const describe = ({ lane, section, bytes }: Piece): string =>
-    `${laneName(lane)}\n${picture.sections[section]!.title}: ${count(bytes)} bytes`;
+    `${laneName(looks, lane)}\n${picture.sections[section]!.title}: ${count(bytes)} bytes`;
   const pointing = (piece: Piece): object => ({
     onPointerEnter: () => setPointed(piece),
     onPointerLeave: () => setPointed(undefined),
   });
   const pickIn = ({ lane, section, fate }: Piece): void =>
-    select({ object: lane.first, offset: lane.starts[section]![FATES.indexOf(fate)] });
+    selection.select({ object: lane.first, offset: lane.starts[section]![FATES.indexOf(fate)] });
   const inputs = (picture.lanes.at(-1)?.last ?? -1) + 1;
-  const label = `${plural(inputs, "input")} to scale${flow.bands.length > 0 ? ", and the sections of the linked module that their bytes went to" : ""}`;
+  const label = `${plural(inputs, "input")} to scale${hasOutput ? ", and the sections of the linked module that their bytes went to" : ""}`;
   return (
     <svg
       width={width}
@@ -124,7 +120,7 @@ function Bars({
           patternUnits="userSpaceOnUse"
           patternTransform="rotate(45)"
         >
-          <rect width={1.5} height={3.5} fill={laneColour(lane)} />
+          <rect width={1.5} height={3.5} fill={laneColour(looks, lane)} />
         </pattern>
       ))}
       {flow.ribbons.map((ends, index) => (
@@ -132,7 +128,7 @@ function Bars({
           key={index}
           class={`ribbon ${look(ends[0]) ?? (pointed ? "strong" : "")}`}
           d={ribbon(ends)}
-          fill={laneColour(ends[0].lane)}
+          fill={laneColour(looks, ends[0].lane)}
           {...pointing(ends[0])}
           onClick={() => pickIn(ends[0])}
           data-tip={describe(ends[1])}
@@ -140,7 +136,7 @@ function Bars({
       ))}
       {flow.above.map((piece, index) => {
         const fill = {
-          kept: laneColour(piece.lane),
+          kept: laneColour(looks, piece.lane),
           merged: `url(#merged-${piece.lane.first})`,
           dropped: "transparent",
         }[piece.fate];
@@ -158,7 +154,7 @@ function Bars({
             fill={fill}
             {...pointing(piece)}
             onClick={() => pickIn(piece)}
-            data-tip={`${describe(piece)} ${flow.bands.length > 0 ? FATE_WORDS[piece.fate] : ""}`}
+            data-tip={`${describe(piece)} ${hasOutput ? FATE_WORDS[piece.fate] : ""}`}
           />
         );
       })}
@@ -171,7 +167,7 @@ function Bars({
           y={BELOW}
           width={piece.width}
           height={BAR}
-          fill={laneColour(piece.lane)}
+          fill={laneColour(looks, piece.lane)}
           {...pointing(piece)}
           onClick={() => pickIn(piece)}
           data-tip={describe(piece)}

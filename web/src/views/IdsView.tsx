@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { IdFilter, IdKind, IdRow } from "#core";
-import { session, useQuery, whenAnswered } from "../engine/client";
-import { focus, select, spotIn } from "../state/selection";
+import { useStore } from "../state/store";
 import { Badge } from "../ui/Badge";
 import { Filter, Segmented } from "../ui/controls";
 import { count, roughly, size } from "../ui/format";
 import { RowList } from "../ui/RowList";
+import { useAnswer, useQuery } from "../ui/useAnswer";
 
 const FILTERS: [IdFilter, string, string][] = [
   ["merged", "Merged", "No two input IDs became one."],
@@ -16,16 +16,17 @@ const FILTERS: [IdFilter, string, string][] = [
 ];
 
 export default function IdsView(): JSX.Element {
-  const overview = useQuery((remote) => remote.id_overview());
+  const { link, selection } = useStore();
+  const overview = useQuery((session) => session.id_overview());
   const [chosen, setChosen] = useState<IdFilter>();
   const [search, setSearch] = useState("");
-  const [reveal, setReveal] = useState<{ row: number }>();
   const filter = chosen ?? (overview?.merged === 0 ? "all" : "merged");
-  useLayoutEffect(() => {
-    const spot = focus.value?.output ?? focus.value?.source;
-    if (!spot) return;
-    return whenAnswered(session.id_index(filter, search, spot), (row) => row !== undefined && setReveal({ row }));
-  }, [focus.value?.of, filter]);
+  const focus = selection.focus.value;
+  const reveal = useAnswer(async () => {
+    const spot = focus?.output ?? focus?.source;
+    const row = spot && (await link.ask((session) => session.id_index(filter, search, spot)));
+    return row === undefined ? undefined : { row };
+  }, [focus?.of, filter]);
   const choices = FILTERS.map(([value, title]): [IdFilter, JSX.Element] => [
     value,
     <>
@@ -50,11 +51,11 @@ export default function IdsView(): JSX.Element {
         label="IDs"
         class="table"
         rowHeight={28}
-        fetch={(remote, start, length) => remote.ids(filter, search, start, length)}
+        fetch={(session, start, length) => session.ids(filter, search, start, length)}
         keys={[]}
         reveal={reveal}
-        isSelected={({ target }) => spotIn(target.object)?.id === target.id}
-        onPick={({ target }, passing) => select(target, passing)}
+        isSelected={({ target }) => selection.spotIn(target.object)?.id === target.id}
+        onPick={({ target }, passing) => selection.select(target, passing)}
         empty={search ? "No ID here matches." : FILTERS.find(([value]) => value === filter)![2]}
       >
         {(row) => <Cells row={row} />}

@@ -2,23 +2,21 @@ import "./views.css";
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
 import type { Picture } from "#core";
-import { summary, useQuery } from "../engine/client";
 import { Listing } from "../listing/Listing";
 import { Slot } from "../shell/Slot";
-import { activeInput } from "../state/workspace";
+import { useStore } from "../state/store";
 import { Segmented } from "../ui/controls";
 import { classes, count, size } from "../ui/format";
+import { useQuery } from "../ui/useAnswer";
 import { useSize } from "../ui/useSize";
 import { roomIn } from "./flow";
 import { FlowPicture } from "./FlowPicture";
 
 export function LayoutView(): JSX.Element {
+  const { summary, activeObject } = useStore().link;
   const [prefersInput, setPrefersInput] = useState(false);
   const { output, sources, objects } = summary.value!;
-  const active = Math.max(
-    0,
-    sources.findIndex(({ key }) => key === activeInput.value?.key),
-  );
+  const active = activeObject.value;
   const object = prefersInput || !output ? active : undefined;
   const choices: [boolean, string][] = [
     [false, "Linked"],
@@ -46,7 +44,7 @@ function Figure({ active }: { active: number }): JSX.Element {
   const { width } = useSize(frame);
   const room = roomIn(width);
   const picture = useQuery(async (session) => (room > 0 ? session.picture(room, active) : undefined), [room, active]);
-  const { output, ok } = summary.value!;
+  const { output, ok } = useStore().link.summary.value!;
   return (
     <figure class={classes("grow", output && !ok && "stale", output && "whole")}>
       {picture && <Caption picture={picture} />}
@@ -58,7 +56,7 @@ function Figure({ active }: { active: number }): JSX.Element {
 }
 
 function Caption({ picture: { totals, input_bytes } }: { picture: Picture }): JSX.Element {
-  const output = summary.value?.output;
+  const output = useStore().link.summary.value?.output;
   if (!output)
     return (
       <figcaption>

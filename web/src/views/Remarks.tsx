@@ -1,7 +1,7 @@
 import "./Remarks.css";
 import { CircleHelp, Hourglass, Info, type LucideIcon } from "lucide-preact";
-import type { ComponentChildren, JSX } from "preact";
-import { breakdown } from "../judge/verdicts";
+import type { JSX, RenderableProps } from "preact";
+import { useJudge } from "../judge/verdicts";
 import { Prose } from "../ui/ProblemCard";
 
 /** Things worth knowing about a result, none of them a fault. */
@@ -22,15 +22,8 @@ export function Notes({ notes }: { notes: string[] }): JSX.Element | null {
 }
 
 /** Fills a view that has nothing to show, and says why. */
-export function Nothing({
-  icon: Icon,
-  text,
-  children,
-}: {
-  icon: LucideIcon;
-  text: string;
-  children?: ComponentChildren;
-}): JSX.Element {
+export function Nothing(props: RenderableProps<{ icon: LucideIcon; text: string }>): JSX.Element {
+  const { icon: Icon, text, children } = props;
   return (
     <div class="empty nothing">
       <Icon />
@@ -42,10 +35,15 @@ export function Nothing({
   );
 }
 
-export const NO_ENTRY_POINTS = "This module has no entry point. To make an exported function one, link with `--entry`.";
+/** Stands in for a view of an entry point, while there is none. */
+export function NoEntries({ icon }: { icon: LucideIcon }): JSX.Element {
+  const text = "This module has no entry point. To make an exported function one, link with `--entry`.";
+  return useJudge().lastLinked.value ? <Nothing icon={icon} text={text} /> : <Waiting />;
+}
 
 /** Until the checking worker has answered for the first time. */
 export function Waiting(): JSX.Element {
+  const { breakdown } = useJudge();
   if (breakdown.value) return <Nothing icon={CircleHelp} text={`The checks could not run: ${breakdown.value}.`} />;
   return <Nothing icon={Hourglass} text="Checking…" />;
 }

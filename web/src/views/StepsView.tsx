@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { useQuery } from "../engine/client";
 import { duration } from "../ui/format";
 import { Prose } from "../ui/ProblemCard";
+import { useQuery } from "../ui/useAnswer";
 
 export default function StepsView(): JSX.Element {
   const steps = useQuery((session) => session.steps()) ?? [];

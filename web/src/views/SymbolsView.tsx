@@ -1,23 +1,20 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Spot, SymbolRow } from "#core";
-import { summary, useQuery } from "../engine/client";
-import { select, spotIn } from "../state/selection";
-import { activeInput } from "../state/workspace";
+import { useStore } from "../state/store";
 import { Badge, ObjectName } from "../ui/Badge";
 import { Filter } from "../ui/controls";
 import { classes, count } from "../ui/format";
 import Graph from "../ui/Graph";
 import { RowList } from "../ui/RowList";
+import { useQuery } from "../ui/useAnswer";
 
 export default function SymbolsView(): JSX.Element {
+  const { link, selection } = useStore();
   const [search, setSearch] = useState("");
-  const active = Math.max(
-    0,
-    summary.value!.sources.findIndex(({ key }) => key === activeInput.value?.key),
-  );
+  const active = link.activeObject.value;
   const graph = useQuery((session) => session.symbol_graph(active), [active]);
-  const isSelected = ({ object, id }: Spot): boolean => spotIn(object)?.id === id;
+  const isSelected = ({ object, id }: Spot): boolean => selection.spotIn(object)?.id === id;
   return (
     <div class="symbols column">
       <figure class="symbol-graph">
@@ -45,7 +42,7 @@ export default function SymbolsView(): JSX.Element {
         fetch={(session, start, length) => session.symbols(search, start, length)}
         keys={[]}
         isSelected={({ definers, importers }) => [...definers.rows, ...importers.rows].some(isSelected)}
-        onPick={({ definers, importers }, passing) => select(definers.rows[0] ?? importers.rows[0], passing)}
+        onPick={({ definers, importers }, passing) => selection.select(definers.rows[0] ?? importers.rows[0], passing)}
         empty={search ? "No symbol matches." : "These objects export and import nothing."}
       >
         {(row) => <Cells row={row} />}
@@ -54,11 +51,8 @@ export default function SymbolsView(): JSX.Element {
   );
 }
 
-function Cells({
-  row: { name, demangled, signature, state, is_fault, definers, importers, users },
-}: {
-  row: SymbolRow;
-}): JSX.Element {
+function Cells({ row }: { row: SymbolRow }): JSX.Element {
+  const { name, demangled, signature, state, is_fault, definers, importers, users } = row;
   return (
     <>
       <span class="cell" title={`${name}\n${signature}`}>
@@ -74,17 +68,13 @@ function Cells({
   );
 }
 
-function Holders({
-  holders: { rows, total },
-  users,
-}: {
-  holders: SymbolRow["definers"];
-  users?: string[];
-}): JSX.Element {
+function Holders({ holders, users }: { holders: SymbolRow["definers"]; users?: string[] }): JSX.Element {
+  const { selection } = useStore();
+  const { rows, total } = holders;
   const Face = total === 1 ? ObjectName : Badge;
   const pick = (event: Event, target: Spot): void => {
     event.stopPropagation();
-    select(target);
+    selection.select(target);
   };
   return (
     <span class="cell">

@@ -2,13 +2,13 @@ import "./interface.css";
 import { Cable } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { EntryName, EntryView } from "#check";
-import { lastLinked, useChecker } from "../../judge/verdicts";
-import { focus } from "../../state/selection";
+import type { EntryView } from "#check";
+import { useChecker } from "../../judge/verdicts";
+import { useStore } from "../../state/store";
 import { plural } from "../../ui/format";
 import { ProblemCard } from "../../ui/ProblemCard";
-import { chooseEntry, chosenIndex, EntryPicker } from "../EntryPicker";
-import { NO_ENTRY_POINTS, Nothing, Waiting } from "../Remarks";
+import { EntryPicker, useEntries } from "../EntryPicker";
+import { NoEntries, Nothing } from "../Remarks";
 import { LocationGrid } from "./LocationGrid";
 import { Added, Chips, Origins, Section } from "./parts";
 import { Resources } from "./Resources";
@@ -20,28 +20,26 @@ const STEP = 64;
 const FINDINGS_OPEN = 1;
 
 export default function InterfaceView(): JSX.Element {
-  const entries = lastLinked.value?.checks.entry_points;
-  const selected = focus.value?.output?.offset;
+  const { entries, index, choose } = useEntries();
+  const selected = useStore().selection.focus.value?.output?.offset;
   useLayoutEffect(() => {
-    const entry = entries?.find(({ offset }) => offset === selected);
-    if (entry) chooseEntry(entry);
+    const entry = entries.find(({ offset }) => offset === selected);
+    if (entry) choose(entry);
   }, [selected]);
-  if (!entries) return <Waiting />;
-  if (entries.length === 0) return <Nothing icon={Cable} text={NO_ENTRY_POINTS} />;
-  const index = chosenIndex(entries);
+  if (entries.length === 0) return <NoEntries icon={Cable} />;
   return (
     <>
       <div class="toolbar">
-        <EntryPicker entries={entries} index={index} />
+        <EntryPicker index={index} />
       </div>
-      <Entry key={index} entries={entries} index={index} />
+      <Entry key={index} index={index} />
     </>
   );
 }
 
-function Entry({ entries, index }: { entries: EntryName[]; index: number }): JSX.Element | null {
+function Entry({ index }: { index: number }): JSX.Element | null {
   const [limit, setLimit] = useState(STEP);
-  const answer = useChecker<EntryView | undefined>((checker) => checker.entry_view(index, limit), [limit]);
+  const answer = useChecker((checker) => checker.entry_view(index, limit), [limit]);
   const view = answer && "entry" in answer ? answer : undefined;
   const origins = useMemo(() => new Map(view?.origins.map((origin) => [origin.id, origin])), [view]);
   if (answer && "reason" in answer) return <Nothing icon={Cable} text={`No interface: ${answer.reason}.`} />;
@@ -68,7 +66,7 @@ function Entry({ entries, index }: { entries: EntryName[]; index: number }): JSX
         {joints.length > 0 && (
           <Section title="Between stages">
             {joints.map((joint, at) => (
-              <Wires key={at} joint={joint} entries={entries} />
+              <Wires key={at} joint={joint} />
             ))}
           </Section>
         )}

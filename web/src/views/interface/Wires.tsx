@@ -2,8 +2,8 @@
 import "./wires.css";
 import { Check, EqualNot, Scissors, X, type LucideIcon } from "lucide-preact";
 import type { JSX } from "preact";
-import type { EntryName, Joint, JointLine, Varying, WireState } from "#check";
-import { chooseEntry, EntryTitle } from "../EntryPicker";
+import type { Joint, JointLine, Varying, WireState } from "#check";
+import { EntryTitle, useEntries } from "../EntryPicker";
 import { declaration } from "./LocationGrid";
 import { Pick } from "./parts";
 
@@ -44,7 +44,8 @@ function Line({ line: { output, input, state } }: { line: JointLine }): JSX.Elem
   );
 }
 
-export function Wires({ joint, entries }: { joint: Joint; entries: EntryName[] }): JSX.Element | null {
+export function Wires({ joint }: { joint: Joint }): JSX.Element | null {
+  const { entries, choose } = useEntries();
   const [from, to] = [entries[joint.from], entries[joint.to]];
   if (!from || !to) return null;
   return (
@@ -56,7 +57,7 @@ export function Wires({ joint, entries }: { joint: Joint; entries: EntryName[] }
             class="stage"
             style={{ gridColumn: 1 + 2 * side }}
             title="Show this entry point"
-            onClick={() => chooseEntry(entry)}
+            onClick={() => choose(entry)}
           >
             <EntryTitle entry={entry} />
           </button>

@@ -3,16 +3,17 @@ import { Plus } from "lucide-preact";
 import { createContext, type ComponentChildren, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import type { Origin } from "#check";
-import { focus, select } from "../../state/selection";
-import { Badge, objectColour } from "../../ui/Badge";
+import { useStore } from "../../state/store";
+import { Badge, useLooks } from "../../ui/Badge";
 import { classes } from "../../ui/format";
 
 export const Origins = createContext(new Map<number, Origin>());
 
 /** The custom property that tints a picture with the object that `id` came from. */
 export function useTint(id: number): Record<string, string> {
+  const looks = useLooks();
   const object = useContext(Origins).get(id)?.object;
-  return object === undefined ? {} : { "--object": objectColour(object) };
+  return object === undefined ? {} : { "--object": looks(object).colour };
 }
 
 interface PickProps {
@@ -25,14 +26,15 @@ interface PickProps {
 
 /** A button that selects an ID of the linked module. */
 export function Pick({ id, class: look, title, style, children }: PickProps): JSX.Element {
-  const isSelected = focus.value?.output?.id === id;
+  const { selection } = useStore();
+  const isSelected = selection.focus.value?.output?.id === id;
   return (
     <button
       class={classes("pick", look)}
       style={{ ...useTint(id), ...style }}
       title={title}
       aria-pressed={isSelected}
-      onClick={() => select({ id })}
+      onClick={() => selection.select({ id })}
     >
       {children}
     </button>

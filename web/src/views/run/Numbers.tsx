@@ -2,8 +2,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Buffer, BufferCell } from "#check";
+import { whenAnswered } from "../../engine/answers";
+import { usePart } from "../../state/store";
 import { classes, count } from "../../ui/format";
-import { dispatch, gpu, type DispatchPlan } from "./gpu";
+import { dispatch, gpuPart, type DispatchPlan } from "./gpu";
 
 const READERS = { float: Float32Array, int: Int32Array, uint: Uint32Array };
 
@@ -53,17 +55,14 @@ function BufferGrid({ buffer, bytes }: { buffer: Buffer; bytes: ArrayBuffer }): 
 }
 
 export function Numbers({ plan, onFailure }: { plan: DispatchPlan; onFailure: (reason: string) => void }): JSX.Element {
+  const gpu = usePart(gpuPart);
   const [result, setResult] = useState<{ of: DispatchPlan; contents: ArrayBuffer[] }>();
-  useLayoutEffect(() => {
-    let isWanted = true;
-    gpu()
-      .then((device) => (device ? dispatch(device, plan) : Promise.reject(new Error("the graphics device is gone"))))
-      .then(
-        (contents) => isWanted && setResult({ of: plan, contents }),
-        (error: Error) => isWanted && onFailure(error.message),
-      );
-    return () => void (isWanted = false);
-  }, [plan]);
+  const run = async (): Promise<typeof result> => {
+    const device = await gpu();
+    if (!device) throw new Error("the graphics device is gone");
+    return { of: plan, contents: await dispatch(device, plan) };
+  };
+  useLayoutEffect(() => whenAnswered(run, setResult, (error) => onFailure(error.message)), [plan]);
   return (
     <div class="numbers" aria-busy={result?.of !== plan}>
       <p>

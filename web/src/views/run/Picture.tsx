@@ -1,7 +1,8 @@
 /** A fragment entry point on a canvas. */
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { gpu, painter, type DrawPlan } from "./gpu";
+import { usePart } from "../../state/store";
+import { gpuPart, painter, type DrawPlan } from "./gpu";
 
 interface Props {
   plan: DrawPlan;
@@ -12,6 +13,7 @@ interface Props {
 }
 
 export function Picture({ plan, size, isPlaying = false, onFailure }: Props): JSX.Element {
+  const gpu = usePart(gpuPart);
   const canvas = useRef<HTMLCanvasElement>(null);
   const seconds = useRef(0);
   const [drawn, setDrawn] = useState<DrawPlan>();

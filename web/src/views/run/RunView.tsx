@@ -2,50 +2,42 @@ import "./run.css";
 import { CircleSlash, Hourglass, MonitorOff, Pause, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { lastLinked } from "../../judge/verdicts";
-import { chosenIndex, EntryPicker } from "../EntryPicker";
-import { NO_ENTRY_POINTS, Notes, Nothing, Waiting } from "../Remarks";
-import { allowRunning, mayRun } from "./consent";
+import { EntryPicker, useEntries } from "../EntryPicker";
+import { NoEntries, Notes, Nothing } from "../Remarks";
+import { useConsent } from "./consent";
 import { Numbers } from "./Numbers";
 import { Picture } from "./Picture";
 import { useRun } from "./useRun";
 
 const SIZE = 768;
+const NO_WEBGPU = "This browser offers no WebGPU, so nothing can run here. The other views do not need it.";
+const FROM_A_STRANGER = "This shader came with a shared link. It runs on your graphics card only if you say so.";
 
 export default function RunView(): JSX.Element {
-  const entries = lastLinked.value?.checks.entry_points;
-  if (!entries) return <Waiting />;
-  if (entries.length === 0) return <Nothing icon={Play} text={NO_ENTRY_POINTS} />;
-  const index = chosenIndex(entries, ({ stage }) => stage === "Fragment" || stage === "GLCompute");
+  const { entries, index } = useEntries(({ stage }) => stage === "Fragment" || stage === "GLCompute");
+  const [mayRun] = useConsent();
+  if (entries.length === 0) return <NoEntries icon={Play} />;
   return (
     <>
       <div class="toolbar">
-        <EntryPicker entries={entries} index={index} />
+        <EntryPicker index={index} />
       </div>
       {/* A plan that was made without consent must not outlast it. */}
-      <Run key={`${index} ${mayRun.value}`} index={index} />
+      <Run key={`${index} ${mayRun}`} index={index} />
     </>
   );
 }
 
 function Run({ index }: { index: number }): JSX.Element {
+  const [mayRun, allowRunning] = useConsent();
   const { hasGpu, plan, fail } = useRun(index);
   const [isPlaying, setPlaying] = useState(false);
   if (plan?.kind === "unavailable") return <Nothing icon={CircleSlash} text={`It cannot run here: ${plan.reason}.`} />;
-  if (hasGpu === false)
-    return (
-      <Nothing
-        icon={MonitorOff}
-        text="This browser offers no WebGPU, so nothing can run here. The other views do not need it."
-      />
-    );
+  if (hasGpu === false) return <Nothing icon={MonitorOff} text={NO_WEBGPU} />;
   if (!plan || !hasGpu) return <Nothing icon={Hourglass} text="Preparing…" />;
-  if (!mayRun.value) {
+  if (!mayRun) {
     return (
-      <Nothing
-        icon={Play}
-        text="This shader came with a shared link. It runs on your graphics card only if you say so."
-      >
+      <Nothing icon={Play} text={FROM_A_STRANGER}>
         <button class="button primary" onClick={allowRunning}>
           Run it
         </button>

@@ -1,12 +1,10 @@
 /** A small picture beside the layout, whenever the link draws one. */
 import "./run.css";
 import type { JSX } from "preact";
-import { summary } from "../../engine/client";
-import { lastLinked } from "../../judge/verdicts";
-import { showView } from "../../state/selection";
+import { useStore } from "../../state/store";
 import { classes } from "../../ui/format";
-import { chooseEntry } from "../EntryPicker";
-import { mayRun } from "./consent";
+import { useEntries } from "../EntryPicker";
+import { useConsent } from "./consent";
 import { Picture } from "./Picture";
 import { useRun } from "./useRun";
 
@@ -15,17 +13,19 @@ const SIZE = 368;
 const MAX_BYTES = 100_000;
 
 export default function Thumbnail(): JSX.Element | null {
-  const entries = lastLinked.value?.checks.entry_points ?? [];
+  const { link, selection } = useStore();
+  const { entries, choose } = useEntries();
+  const [mayRun] = useConsent();
   const index = entries.findIndex(({ stage }) => stage === "Fragment");
-  const isWanted = index >= 0 && mayRun.value && (summary.value?.output?.bytes ?? Infinity) <= MAX_BYTES;
+  const isWanted = index >= 0 && mayRun && (link.summary.value?.output?.bytes ?? Infinity) <= MAX_BYTES;
   const { hasGpu, plan, fail } = useRun(isWanted ? index : undefined);
   if (!isWanted || !hasGpu || plan?.kind !== "draw") return null;
   const open = (): void => {
-    chooseEntry(entries[index]!);
-    showView("run");
+    choose(entries[index]!);
+    selection.showView("run");
   };
   return (
-    <button class={classes("thumbnail", !summary.value?.ok && "stale")} title="Open the Run view" onClick={open}>
+    <button class={classes("thumbnail", !link.summary.value?.ok && "stale")} title="Open the Run view" onClick={open}>
       <Picture plan={plan} size={SIZE} onFailure={fail} />
     </button>
   );

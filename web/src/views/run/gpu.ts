@@ -6,23 +6,26 @@ export type DispatchPlan = Extract<RunPlan, { kind: "dispatch" }>;
 
 const WANTED_FEATURES: GPUFeatureName[] = ["shader-f16", "subgroups"];
 
-let opened: Promise<GPUDevice | undefined> | undefined;
-
 async function open(): Promise<GPUDevice | undefined> {
   const adapter = await navigator.gpu?.requestAdapter();
   if (!adapter) return undefined;
   const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX, maxComputeWorkgroupSizeY } = adapter.limits;
-  const device = await adapter.requestDevice({
+  return adapter.requestDevice({
     requiredFeatures: WANTED_FEATURES.filter((feature) => adapter.features.has(feature)),
     requiredLimits: { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX, maxComputeWorkgroupSizeY },
   });
-  void device.lost.then(() => (opened = undefined));
-  return device;
 }
 
-/** None where the browser has no WebGPU. A device that a shader has brought down is replaced. */
-export function gpu(): Promise<GPUDevice | undefined> {
-  return (opened ??= open().catch(() => undefined));
+/** A part of the store that gives the device, or none where the browser has no WebGPU. */
+export function gpuPart(): () => Promise<GPUDevice | undefined> {
+  let opened: Promise<GPUDevice | undefined> | undefined;
+  const reopen = async (): Promise<GPUDevice | undefined> => {
+    const device = await open().catch(() => undefined);
+    // One that a shader has brought down is replaced.
+    void device?.lost.then(() => (opened = undefined));
+    return device;
+  };
+  return () => (opened ??= reopen());
 }
 
 function compile(device: GPUDevice, code: string): Promise<GPUShaderModule> {

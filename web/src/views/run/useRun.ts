@@ -1,7 +1,9 @@
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import type { RunPlan } from "#check";
 import { useChecker } from "../../judge/verdicts";
-import { gpu } from "./gpu";
+import { usePart } from "../../state/store";
+import { useAnswer } from "../../ui/useAnswer";
+import { gpuPart } from "./gpu";
 
 interface Run {
   /** Undefined until the browser has answered. */
@@ -13,10 +15,10 @@ interface Run {
 
 /** The plan for entry point number `index`, if there is one. */
 export function useRun(index: number | undefined): Run {
-  const [hasGpu, setHasGpu] = useState<boolean>();
+  const gpu = usePart(gpuPart);
+  const hasGpu = useAnswer(async () => !!(await gpu()), []);
   const [failure, setFailure] = useState<{ of?: RunPlan; reason: string }>();
   const plan = useChecker<RunPlan>(index === undefined ? undefined : (checker) => checker.run_plan(index), [index]);
-  useEffect(() => void gpu().then((device) => setHasGpu(!!device)), []);
   const hasFailed = failure && failure.of === plan;
   return {
     hasGpu,

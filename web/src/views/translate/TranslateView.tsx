@@ -2,38 +2,33 @@ import "./translate.css";
 import { Copy, Download, Hourglass, Languages } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Language, Translation } from "#check";
-import { lastLinked, useChecker } from "../../judge/verdicts";
-import { notify } from "../../state/notices";
-import { preference } from "../../state/preferences";
+import { useChecker } from "../../judge/verdicts";
+import { useStore } from "../../state/store";
 import { IconButton, Segmented } from "../../ui/controls";
 import { saveFile } from "../../ui/save";
-import { chosenIndex, EntryPicker } from "../EntryPicker";
-import { NO_ENTRY_POINTS, Notes, Nothing, Waiting } from "../Remarks";
+import { EntryPicker, useEntries } from "../EntryPicker";
+import { NoEntries, Notes, Nothing } from "../Remarks";
 import { Code } from "./Code";
 
 const EXTENSIONS: Record<Language, string> = { WGSL: "wgsl", GLSL: "glsl", HLSL: "hlsl", MSL: "metal" };
 const CHOICES = Object.keys(EXTENSIONS).map((name): [Language, string] => [name as Language, name]);
 
-const language = preference<Language>("language", "WGSL");
-
-function copy(text: string): void {
-  navigator.clipboard.writeText(text).then(
-    () => notify({ topic: "copy", text: "Copied." }),
-    () => notify({ topic: "copy", text: "The browser did not allow copying.", tone: "error" }),
-  );
-}
-
 export default function TranslateView(): JSX.Element {
-  const entries = lastLinked.value?.checks.entry_points;
-  const index = chosenIndex(entries ?? []);
+  const { preferences, notices } = useStore();
+  const { language } = preferences;
+  const { entries, index } = useEntries();
   const wanted = language.value;
   const translation = useChecker<Translation>((checker) => checker.translate(index, wanted), [index, wanted]);
-  if (!entries) return <Waiting />;
-  if (entries.length === 0) return <Nothing icon={Languages} text={NO_ENTRY_POINTS} />;
+  const copy = (text: string): Promise<void> =>
+    navigator.clipboard.writeText(text).then(
+      () => notices.notify({ topic: "copy", text: "Copied." }),
+      () => notices.notify({ topic: "copy", text: "The browser did not allow copying.", tone: "error" }),
+    );
+  if (entries.length === 0) return <NoEntries icon={Languages} />;
   return (
     <>
       <div class="toolbar">
-        <EntryPicker entries={entries} index={index} />
+        <EntryPicker index={index} />
         <span class="grow" />
         <Segmented label="Language" choices={CHOICES} value={wanted} onChange={(next) => (language.value = next)} />
         {translation?.kind === "written" && (

@@ -1,9 +1,8 @@
 /** The verdict in the status bar, where it is always in sight. */
 import "./verdict.css";
 import type { JSX } from "preact";
-import { summary } from "../../engine/client";
-import { breakdown, isChecking, verdicts, type Verdicts } from "../../judge/verdicts";
-import { showView } from "../../state/selection";
+import { useJudge, type Verdicts } from "../../judge/verdicts";
+import { useStore } from "../../state/store";
 import { classes } from "../../ui/format";
 import { ICONS, ofInputs, ofInterfaces, ofNaga, ofResult, type Outcome } from "./outcome";
 
@@ -21,10 +20,12 @@ function outcomes(known: Verdicts): Outcome[] {
 }
 
 export default function VerdictBadge(): JSX.Element | null {
+  const { link, selection } = useStore();
+  const { verdicts, breakdown, isChecking } = useJudge();
   const known = verdicts.value;
   const pending: Outcome = { tone: "muted", text: breakdown.value ? "Not checked" : "Checking…" };
   const shown = known && !breakdown.value ? outcomes(known) : [pending];
-  if (!summary.value?.linked) return null;
+  if (!link.summary.value?.linked) return null;
   return (
     <button
       class="verdict-badge"
@@ -32,7 +33,7 @@ export default function VerdictBadge(): JSX.Element | null {
       hidden={shown.length === 0}
       title="Show the verdict"
       aria-label={shown.map(({ text }) => text).join(", ")}
-      onClick={() => showView("verdict")}
+      onClick={() => selection.showView("verdict")}
     >
       {shown.map(({ tone, text }, index) => {
         const Icon = ICONS[tone];

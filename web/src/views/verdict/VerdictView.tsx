@@ -1,17 +1,16 @@
 import "./verdict.css";
 
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX, RenderableProps } from "preact";
 import { useState } from "preact/hooks";
 import type { EntryName, Excerpt, Problem } from "#check";
-import { useQuery } from "../../engine/client";
 import type { Judged } from "../../judge/naga";
-import { breakdown, hasScalarLayout, isChecking, verdicts, type Verdicts } from "../../judge/verdicts";
+import { useJudge, type Verdicts } from "../../judge/verdicts";
 import { ShrinkButton } from "../../share/Shrink";
-import { goToSource } from "../../state/selection";
-import { flags, setFlags } from "../../state/workspace";
+import { useStore } from "../../state/store";
 import { ObjectName } from "../../ui/Badge";
 import { classes, count } from "../../ui/format";
 import { ProblemCard, Prose, SpotName } from "../../ui/ProblemCard";
+import { useQuery } from "../../ui/useAnswer";
 import { EntryTitle } from "../EntryPicker";
 import { Notes, Waiting } from "../Remarks";
 import { ICONS, ofInputs, ofInterfaces, ofNaga, ofResult, TONES, type Outcome } from "./outcome";
@@ -21,6 +20,7 @@ const MAX_NAMED = 12;
 const TARGET = "--target-env=";
 
 export default function VerdictView(): JSX.Element {
+  const { verdicts, breakdown, isChecking } = useJudge();
   const known = verdicts.value;
   if (!known || breakdown.value) return <Waiting />;
   const { invalid_inputs, in_inputs, in_result, in_interfaces } = known.checks;
@@ -64,16 +64,18 @@ export default function VerdictView(): JSX.Element {
 }
 
 function Rules(): JSX.Element {
+  const { work, preferences } = useStore();
+  const { hasScalarLayout } = preferences;
   const choices = useQuery((session) => session.flags())?.find(({ name }) => name === "target-env")?.choices ?? [];
-  const others = flags.value.filter((flag) => !flag.startsWith(TARGET));
-  const chosen = flags.value.findLast((flag) => flag.startsWith(TARGET))?.slice(TARGET.length) ?? "";
+  const others = work.flags.value.filter((flag) => !flag.startsWith(TARGET));
+  const chosen = work.flags.value.findLast((flag) => flag.startsWith(TARGET))?.slice(TARGET.length) ?? "";
   return (
     <div class="toolbar rules">
       <label>
         <span class="muted">Check by the rules of</span>
         <select
           value={chosen}
-          onChange={({ currentTarget: { value } }) => setFlags(value ? [...others, TARGET + value] : others)}
+          onChange={({ currentTarget: { value } }) => work.setFlags(value ? [...others, TARGET + value] : others)}
         >
           <option value="">SPIR-V alone</option>
           {choices.map((name) => (
@@ -95,17 +97,8 @@ function Rules(): JSX.Element {
   );
 }
 
-function Stage({
-  title,
-  what,
-  outcome,
-  children,
-}: {
-  title: string;
-  what: string;
-  outcome: Outcome;
-  children: ComponentChildren;
-}): JSX.Element {
+function Stage(props: RenderableProps<{ title: string; what: string; outcome: Outcome }>): JSX.Element {
+  const { title, what, outcome, children } = props;
   const Icon = ICONS[outcome.tone];
   return (
     <li class="verdict-stage" data-tone={outcome.tone} aria-label={title}>
@@ -159,12 +152,17 @@ function Judgements({ known: { checks, judged } }: { known: Verdicts }): JSX.Ele
 }
 
 function Judgement({ entry, placed: { judgement, problem, stop } }: { entry: EntryName; placed: Judged }): JSX.Element {
+  const { selection } = useStore();
   const { verdict, reason, notes } = judgement;
   const mention = problem?.mentions[0];
   return (
     <div class="judgement" data-naga={verdict}>
       <div class="judgement-head">
-        <button class="clip" title="Go to the entry point" onClick={() => goToSource({ offset: entry.offset })}>
+        <button
+          class="clip"
+          title="Go to the entry point"
+          onClick={() => selection.goToSource({ offset: entry.offset })}
+        >
           <EntryTitle entry={entry} />
         </button>
         <span class={classes("chip", TONES[verdict])}>{verdict}</span>
@@ -175,7 +173,7 @@ function Judgement({ entry, placed: { judgement, problem, stop } }: { entry: Ent
         </p>
       )}
       {mention && (
-        <button class="mention" onClick={() => goToSource(mention.spot)}>
+        <button class="mention" onClick={() => selection.goToSource(mention.spot)}>
           <SpotName spot={mention.spot} />
           <code class="clip muted">{mention.excerpt}</code>
         </button>
