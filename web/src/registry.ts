@@ -8,29 +8,19 @@ export interface View {
   id: string;
   title: string;
   component: ComponentType;
-  /** Has nothing to show without a linked module, and is dimmed while that module is out of date. */
-  needsOutput: boolean;
+  /** The others have nothing to show without a linked module, and are dimmed while that module is out of date. */
+  showsFailure?: boolean;
 }
 
 export const VIEWS: [View, ...View[]] = [
-  { id: "layout", title: "Layout", component: LayoutView, needsOutput: false },
-  { id: "ids", title: "IDs", component: lazy(() => import("./views/IdsView")), needsOutput: true },
-  { id: "symbols", title: "Symbols", component: lazy(() => import("./views/SymbolsView")), needsOutput: false },
-  {
-    id: "interface",
-    title: "Interface",
-    component: lazy(() => import("./views/interface/InterfaceView")),
-    needsOutput: true,
-  },
-  { id: "verdict", title: "Verdict", component: lazy(() => import("./views/verdict/VerdictView")), needsOutput: false },
-  { id: "steps", title: "Steps", component: lazy(() => import("./views/StepsView")), needsOutput: true },
-  {
-    id: "translate",
-    title: "Translate",
-    component: lazy(() => import("./views/translate/TranslateView")),
-    needsOutput: true,
-  },
-  { id: "run", title: "Run", component: lazy(() => import("./views/run/RunView")), needsOutput: true },
+  { id: "layout", title: "Layout", component: LayoutView, showsFailure: true },
+  { id: "ids", title: "IDs", component: lazy(() => import("./views/IdsView")) },
+  { id: "symbols", title: "Symbols", component: lazy(() => import("./views/SymbolsView")), showsFailure: true },
+  { id: "interface", title: "Interface", component: lazy(() => import("./views/interface/InterfaceView")) },
+  { id: "verdict", title: "Verdict", component: lazy(() => import("./views/verdict/VerdictView")), showsFailure: true },
+  { id: "steps", title: "Steps", component: lazy(() => import("./views/StepsView")) },
+  { id: "translate", title: "Translate", component: lazy(() => import("./views/translate/TranslateView")) },
+  { id: "run", title: "Run", component: lazy(() => import("./views/run/RunView")) },
 ];
 
 /** The first stands in for one that this release does not have. */

@@ -9,7 +9,8 @@ import { Badge } from "../ui/Badge";
 import { IconButton, Segmented } from "../ui/controls";
 import { count, plural, size } from "../ui/format";
 import { lazy } from "../ui/lazy";
-import { Prose, SpotName } from "../ui/ProblemCard";
+import { SpotName } from "../ui/ProblemCard";
+import { Paragraph, Prose } from "../ui/Prose";
 import { useQuery } from "../ui/useAnswer";
 
 const Graph = lazy(() => import("../ui/Graph"));
@@ -28,6 +29,7 @@ export function Details({ focus, height }: { focus: Focus; height: string }): JS
   const { selection } = useStore();
   const { page } = usePart(detailsPart);
   const { at, tokens, uses, words, specification } = focus;
+  const turnTo = (chosen: Page): void => void (page.value = chosen);
   const pages: [Page, string][] = [
     ["link", "In the link"],
     ["uses", `Uses (${count(uses.total)})`],
@@ -42,26 +44,14 @@ export function Details({ focus, height }: { focus: Focus; height: string }): JS
           <Tokens tokens={tokens} object={at.object} focusable />
         </code>
         {specification && (
-          <a
-            class="button icon"
-            href={specification}
-            target="_blank"
-            rel="noreferrer"
-            title="In the specification"
-            aria-label="In the specification"
-          >
+          <a class="button icon" href={specification} target="_blank" rel="noreferrer" title="In the specification">
             <BookOpen />
           </a>
         )}
         <IconButton icon={X} title="Clear the selection" onClick={() => selection.select(undefined)} />
       </div>
       <div class="toolbar">
-        <Segmented
-          label="About the selection"
-          choices={pages}
-          value={page.value}
-          onChange={(chosen) => (page.value = chosen)}
-        />
+        <Segmented label="About the selection" choices={pages} value={page.value} onChange={turnTo} />
         <span class="grow" />
         {focus.output?.id !== undefined && <CompareButton label={focus.label} target={focus.output} />}
       </div>
@@ -112,13 +102,12 @@ function InTheLink({ focus }: { focus: Focus }): JSX.Element {
   const { pinned } = usePart(detailsPart);
   const { fate, explanation, saved, why_kept, look_alikes, source, output } = focus;
   const { rows: members, total: copies } = focus.members;
+  const title = copies > 1 ? `${count(copies)} input IDs folded into one` : fate === "dropped" ? "Dropped" : "Origin";
   const places = members.length > 0 ? members : source ? [{ spot: source, label: "" }] : [];
   return (
     <div class="parts">
       {pinned.value && output && <Comparison output={output} />}
-      <Part
-        title={copies > 1 ? `${count(copies)} input IDs folded into one` : fate === "dropped" ? "Dropped" : "Origin"}
-      >
+      <Part title={title}>
         <ul>
           {places.map(({ spot, label }, index) => (
             <li key={index}>
@@ -139,18 +128,14 @@ function InTheLink({ focus }: { focus: Focus }): JSX.Element {
           {look_alikes.map(({ other, reason }, index) => (
             <div key={index}>
               <Entry reference={other} />
-              <p>
-                <Prose text={reason} />
-              </p>
+              <Paragraph text={reason} />
             </div>
           ))}
         </Part>
       )}
       {why_kept && (
         <Part title="Why kept">
-          <p>
-            <Prose text={why_kept.root} />
-          </p>
+          <Paragraph text={why_kept.root} />
           <ol class="path">
             {why_kept.path.map((step, index) => (
               <li key={index}>
@@ -172,9 +157,7 @@ function Comparison({ output }: { output: Spot }): JSX.Element {
   const text = output.id === target.id ? "Select another ID to see why the two did not merge." : reason;
   return (
     <Part title={`Compared with ${label}`}>
-      <p>
-        <Prose text={text ?? ""} />
-      </p>
+      <Paragraph text={text ?? ""} />
     </Part>
   );
 }

@@ -6,7 +6,6 @@ import {
   EditorState,
   RangeSet,
   StateEffect,
-  StateField,
   type ChangeSpec,
   type TransactionSpec,
 } from "@codemirror/state";
@@ -26,7 +25,9 @@ import { judgePart } from "../judge/verdicts";
 import { applyFix } from "../state/fixes";
 import { usePart, useStore, type Store } from "../state/store";
 import type { Input } from "../state/workspace";
+import { plain } from "../ui/Prose";
 import { assembly } from "./language";
+import { marksField } from "./marks";
 import { positionOf, rangeOf } from "./positions";
 import { theme } from "./theme";
 
@@ -37,11 +38,7 @@ const choose = StateEffect.define<DecorationSet>();
 const CHOSEN = Decoration.line({ class: "cm-chosen" });
 
 /** The line of the selection. */
-const chosenLine = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (old, { effects, changes }) => effects.find((change) => change.is(choose))?.value ?? old.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
+const chosenLine = marksField(choose);
 
 /** The cursor, scroll position and undo history of inputs that are not open, and the text that they belong to. */
 const parkedPart = () => new WeakMap<Input, { state: EditorState; scroll: StateEffect<unknown> }>();
@@ -84,7 +81,6 @@ function createState(store: Store, key: number, doc: string): EditorState {
 }
 
 function underlines(store: Store, view: EditorView, objects: number[]): Diagnostic[] {
-  const plain = (prose: string): string => prose.replaceAll("`", "");
   return store.part(judgePart).problems.value.rows.flatMap(({ severity, message, mentions, fix }) =>
     mentions.flatMap(({ spot: { object, span }, message: detail }) => {
       if (!span || !objects.includes(object!)) return [];

@@ -5,7 +5,7 @@ import {
   type CompletionContext,
   type CompletionResult,
 } from "@codemirror/autocomplete";
-import { StateEffect, StateField, type Extension, type Text } from "@codemirror/state";
+import { StateEffect, type Extension, type Text } from "@codemirror/state";
 import {
   Decoration,
   EditorView,
@@ -18,6 +18,8 @@ import {
 } from "@codemirror/view";
 import type { Query } from "../engine/link";
 import type { Store } from "../state/store";
+import { plain } from "../ui/Prose";
+import { marksField } from "./marks";
 import { positionOf, rangeOf } from "./positions";
 
 /** First gives the worker the text, unless it has it. */
@@ -33,11 +35,7 @@ const AFTER_EDIT_MS = 80;
 const setColours = StateEffect.define<DecorationSet>();
 
 /** Until the worker answers, the last colours move with the text. */
-const colours = StateField.define<DecorationSet>({
-  create: () => Decoration.none,
-  update: (old, { effects, changes }) => effects.find((effect) => effect.is(setColours))?.value ?? old.map(changes),
-  provide: (field) => EditorView.decorations.from(field),
-});
+const colours = marksField(setColours);
 
 function keepColoured(store: Store, view: EditorView): PluginValue {
   let isAsking = false;
@@ -75,11 +73,8 @@ async function complete(
   const { from, to } = rangeOf(doc, found.span);
   // Enter after a finished word should start a line, not choose a longer word.
   if (!explicit && found.choices.some(({ label }) => label === doc.sliceString(from, to))) return null;
-  return {
-    from,
-    to,
-    options: found.choices.map(({ label, detail }) => ({ label, detail, boost: -Math.min(label.length, 99) })),
-  };
+  const options = found.choices.map(({ label, detail }) => ({ label, detail, boost: -Math.min(label.length, 99) }));
+  return { from, to, options };
 }
 
 function element<Tag extends keyof HTMLElementTagNameMap>(
@@ -94,7 +89,7 @@ async function explain(store: Store, { state: { doc } }: EditorView, pos: number
   if (!found) return null;
   const dom = element("div", { className: "cm-explanation" });
   if (found.title) dom.append(element("code", { textContent: found.title }));
-  dom.append(...found.notes.map((note) => element("div", { textContent: note.replaceAll("`", "") })));
+  dom.append(...found.notes.map((note) => element("div", { textContent: plain(note) })));
   if (found.link)
     dom.append(element("a", { href: found.link, target: "_blank", rel: "noreferrer", textContent: "Specification" }));
   const { from, to } = rangeOf(doc, found.span);

@@ -37,10 +37,7 @@ export class Link {
     this.summary.value?.workspace === this.work.workspace.value ? this.summary.value : undefined,
   );
   /** The first object of the open input, or else the first of all. */
-  readonly activeObject = computed(() => {
-    const key = this.work.activeInput.value?.key;
-    return Math.max(0, this.summary.value?.sources.findIndex((source) => source.key === key) ?? 0);
-  });
+  readonly activeObject = computed(() => this.objectsOf(this.work.activeInput.value?.key)[0] ?? 0);
   /** Its `progress` runs from 0 to 1, where it is known. */
   readonly activity = signal<{ label: string; progress?: number }>();
   /** Why results have stopped following the inputs, until the next change or `resume`. */
@@ -52,6 +49,10 @@ export class Link {
     return this.summary.value?.ok ? "ok" : "failed";
   });
 
+  readonly #objectsByKey = computed(() => {
+    const sources = this.ownSummary.value?.sources ?? [];
+    return Map.groupBy(sources.keys(), (object) => sources[object]?.key);
+  });
   readonly #attempt = signal(0);
   readonly #wanted = computed(() => {
     const { workspace, inputs, flags } = this.work;
@@ -76,8 +77,8 @@ export class Link {
   }
 
   /** The objects that an input gave, in the result on screen. */
-  objectsOf(key: number): number[] {
-    return this.ownSummary.value?.sources.flatMap((source, index) => (source.key === key ? index : [])) ?? [];
+  objectsOf(key: number | undefined): number[] {
+    return this.#objectsByKey.value.get(key) ?? [];
   }
 
   /** Reads files in the worker, which keeps them for the link that follows. `adopt` makes an input of each part. */

@@ -1,13 +1,12 @@
-import { useComputed, useSignal, type Signal } from "@preact/signals";
+import { useSignal, type Signal } from "@preact/signals";
 import { ArrowDown, ArrowUp, Pencil, Save, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Result } from "../engine/link";
 import { useStore, type Store } from "../state/store";
 import type { Input } from "../state/workspace";
 import { KeyBadge } from "../ui/Badge";
 import { IconButton } from "../ui/controls";
-import { classes, plural, size } from "../ui/format";
+import { classes, plural, size, sum } from "../ui/format";
 import { saveFile } from "../ui/save";
 import { useWindow } from "../ui/useWindow";
 
@@ -15,26 +14,10 @@ const ROW_HEIGHT = 28;
 const ROWS_SHOWN = 6.5;
 const DRAGGED = "application/x-spvld-input";
 
-interface Facts {
-  bytes: number;
-  errors: number;
-}
-
 interface RowProps {
   input: Input;
   /** The key of the input whose name is being typed. */
   renaming: Signal<number | undefined>;
-}
-
-/** The bytes and errors of each input's objects, by the input's key. */
-function factsOf(result: Result | undefined): Map<number, Facts> {
-  const byKey = new Map<number, Facts>();
-  result?.objects.forEach(({ bytes, errors }, index) => {
-    const { key } = result.sources[index]!;
-    const sum = byKey.get(key) ?? { bytes: 0, errors: 0 };
-    byKey.set(key, { bytes: sum.bytes + bytes, errors: sum.errors + errors });
-  });
-  return byKey;
 }
 
 export function removeWithUndo({ work, notices }: Store, what: string, isRemoved: (input: Input) => boolean): void {
@@ -43,10 +26,9 @@ export function removeWithUndo({ work, notices }: Store, what: string, isRemoved
 }
 
 export function InputList(): JSX.Element {
-  const { work, link } = useStore();
+  const { work } = useStore();
   const filter = useSignal("");
   const renaming = useSignal<number>();
-  const facts = useComputed(() => factsOf(link.ownSummary.value));
   const scroller = useRef<HTMLDivElement>(null);
   const isLong = work.inputs.value.length > 2 * ROWS_SHOWN;
   const wanted = isLong ? filter.value.toLowerCase() : "";
@@ -69,7 +51,7 @@ export function InputList(): JSX.Element {
       <div ref={scroller} class="input-list" style={{ maxHeight: `${ROWS_SHOWN * ROW_HEIGHT}px` }}>
         <ul style={{ height: `${sight.height}px`, paddingTop: `${sight.topOf(sight.start)}px` }}>
           {shown.slice(sight.start, sight.start + sight.count).map((input) => (
-            <InputRow key={input.key} input={input} renaming={renaming} known={facts.value.get(input.key)} />
+            <InputRow key={input.key} input={input} renaming={renaming} />
           ))}
         </ul>
       </div>
@@ -77,11 +59,15 @@ export function InputList(): JSX.Element {
   );
 }
 
-function InputRow({ input, renaming, known }: RowProps & { known?: Facts }): JSX.Element {
+function InputRow({ input, renaming }: RowProps): JSX.Element {
   const store = useStore();
-  const { work } = store;
+  const { work, link } = store;
   const { key, name, enabled } = input;
   const isActive = input === work.activeInput.value;
+  const objects = link.objectsOf(key).map((object) => link.summary.value!.objects[object]!);
+  const [bytes, errors] = [sum(objects, (object) => object.bytes), sum(objects, (object) => object.errors)];
+  const remove = (): void => removeWithUndo(store, name, (other) => other.key === key);
+  const toggle = (): void => work.enableInput(key, !enabled);
   const takeDragged = (event: DragEvent): void => {
     if (!event.dataTransfer?.types.includes(DRAGGED)) return;
     event.preventDefault();
@@ -97,12 +83,7 @@ function InputRow({ input, renaming, known }: RowProps & { known?: Facts }): JSX
       onDrop={takeDragged}
     >
       <label>
-        <input
-          type="checkbox"
-          aria-label={`Link ${name}`}
-          checked={enabled}
-          onChange={() => work.enableInput(key, !enabled)}
-        />
+        <input type="checkbox" aria-label={`Link ${name}`} checked={enabled} onChange={toggle} />
       </label>
       <KeyBadge inputKey={key} />
       {renaming.value === key ? (
@@ -118,13 +99,9 @@ function InputRow({ input, renaming, known }: RowProps & { known?: Facts }): JSX
         </button>
       )}
       {isActive && <Actions input={input} renaming={renaming} />}
-      {!!known?.errors && <span class="chip bad">{plural(known.errors, "error")}</span>}
-      <span class="input-size muted figures">{known && size(known.bytes)}</span>
-      <IconButton
-        icon={X}
-        title={`Remove ${name}`}
-        onClick={() => removeWithUndo(store, name, (other) => other.key === key)}
-      />
+      {errors > 0 && <span class="chip bad">{plural(errors, "error")}</span>}
+      <span class="input-size muted figures">{objects.length > 0 && size(bytes)}</span>
+      <IconButton icon={X} title={`Remove ${name}`} onClick={remove} />
     </li>
   );
 }

@@ -7,6 +7,7 @@ import { useStore } from "../state/store";
 import type { Input } from "../state/workspace";
 import { count, plural } from "../ui/format";
 import { lazy } from "../ui/lazy";
+import { Nothing } from "../ui/Prose";
 import { useAnswer } from "../ui/useAnswer";
 import { showAsAssembly } from "./intake";
 
@@ -29,12 +30,8 @@ export function OpenInput(): JSX.Element | null {
   const input = activeInput.value;
   if (!workspace.value) return <div class="grow" />;
   if (input) return <Opened key={`${workspace.value.id} ${input.key}`} input={input} />;
-  return (
-    <div class="empty">
-      <FileDown />
-      <p>Drop or paste SPIR-V anywhere: binaries, assembly, C arrays, hex dumps, a zip or a folder.</p>
-    </div>
-  );
+  const text = "Drop or paste SPIR-V anywhere: binaries, assembly, C arrays, hex dumps, a zip or a folder.";
+  return <Nothing icon={FileDown} text={text} />;
 }
 
 function Opened({ input }: { input: Input }): JSX.Element {
@@ -70,14 +67,10 @@ function Opened({ input }: { input: Input }): JSX.Element {
 }
 
 function EditButton({ object, onClick }: { object: ObjectSummary; onClick: () => void }): JSX.Element {
-  const isTooLong = object.instructions > MAX_EDITED;
+  const refusal =
+    object.instructions > MAX_EDITED ? `The editor takes up to ${count(MAX_EDITED)} instructions` : undefined;
   return (
-    <button
-      class="button outlined"
-      disabled={isTooLong}
-      title={isTooLong ? `The editor takes up to ${count(MAX_EDITED)} instructions` : undefined}
-      onClick={onClick}
-    >
+    <button class="button outlined" disabled={!!refusal} title={refusal} onClick={onClick}>
       <PencilLine />
       Edit as text
     </button>

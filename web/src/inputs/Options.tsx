@@ -3,41 +3,34 @@ import { SlidersHorizontal, X } from "lucide-preact";
 import type { JSX } from "preact";
 import type { FlagSpec } from "#core";
 import { useStore } from "../state/store";
-import { IconButton, Popover } from "../ui/controls";
-import { Prose } from "../ui/ProblemCard";
+import { AS_TYPED, IconButton, Popover } from "../ui/controls";
+import { Paragraph } from "../ui/Prose";
 import { useQuery } from "../ui/useAnswer";
 
 export function OptionsMenu(): JSX.Element {
   return (
     <Popover title="Link options" icon={SlidersHorizontal} label={<span class="roomy-only">Options</span>} width={440}>
-      {() => <OptionsForm />}
+      <OptionsForm />
     </Popover>
   );
 }
 
-export function ChosenOptions(): JSX.Element | null {
+/** The options that are set or, with `name`, the values of that one. */
+export function ChosenOptions({ name }: { name?: string }): JSX.Element | null {
   const { work } = useStore();
-  if (work.flags.value.length === 0) return null;
+  const prefix = name ? `--${name}=` : "";
+  const shown = work.flags.value.filter((flag) => flag.startsWith(prefix));
+  const remove = (flag: string): void => work.setFlags(work.flags.value.filter((other) => other !== flag));
+  if (shown.length === 0) return null;
   return (
-    <ul class="chosen-options" aria-label="Chosen options">
-      {work.flags.value.map((flag, index) => (
-        <Chosen key={index} flag={flag} text={flag} />
+    <ul class="chosen-options" aria-label={name ? undefined : "Chosen options"}>
+      {shown.map((flag, index) => (
+        <li key={index} class="chosen">
+          <code class="clip">{flag.slice(prefix.length)}</code>
+          <IconButton icon={X} title={`Remove ${flag.slice(prefix.length)}`} onClick={() => remove(flag)} />
+        </li>
       ))}
     </ul>
-  );
-}
-
-function Chosen({ flag, text }: { flag: string; text: string }): JSX.Element {
-  const { work } = useStore();
-  return (
-    <li class="chosen">
-      <code class="clip">{text}</code>
-      <IconButton
-        icon={X}
-        title={`Remove ${text}`}
-        onClick={() => work.setFlags(work.flags.value.filter((other) => other !== flag))}
-      />
-    </li>
   );
 }
 
@@ -53,61 +46,39 @@ function OptionsForm(): JSX.Element {
 }
 
 function Option({ spec }: { spec: FlagSpec }): JSX.Element {
-  const { work } = useStore();
-  const { name, help, placeholder } = spec;
-  const given = work.flags.value.filter((flag) => flag.split("=")[0] === `--${name}`);
-  const valueOf = (flag: string): string => flag.slice(`--${name}=`.length);
-  const others = work.flags.value.filter((flag) => !given.includes(flag));
   return (
     <div class="option">
       <label>
-        {!placeholder && (
-          <input
-            type="checkbox"
-            checked={given.length > 0}
-            onChange={() => work.setFlags(given.length > 0 ? others : [...others, `--${name}`])}
-          />
-        )}
-        <code>--{name}</code>
-        {placeholder && <ValueField spec={spec} current={valueOf(given[0] ?? "")} others={others} />}
+        {!spec.placeholder && <Field spec={spec} />}
+        <code>--{spec.name}</code>
+        {spec.placeholder && <Field spec={spec} />}
       </label>
-      <p class="muted">
-        <Prose text={help} />
-      </p>
-      {spec.repeats && given.length > 0 && (
-        <ul class="chosen-options">
-          {given.map((flag, index) => (
-            <Chosen key={index} flag={flag} text={valueOf(flag)} />
-          ))}
-        </ul>
-      )}
+      <Paragraph class="muted" text={spec.help} />
+      {spec.repeats && <ChosenOptions name={spec.name} />}
     </div>
   );
 }
 
-function ValueField({ spec, current, others }: { spec: FlagSpec; current: string; others: string[] }): JSX.Element {
+/** The control that sets one option. `unset` names the choice of none from a list. */
+export function Field({ spec, unset = "not set" }: { spec: FlagSpec; unset?: string }): JSX.Element {
   const { work } = useStore();
   const { name, placeholder, choices, repeats } = spec;
+  const isReplaced = (flag: string): boolean => !repeats && flag.split("=")[0] === `--${name}`;
+  const given = work.flags.value.findLast(isReplaced);
+  const others = work.flags.value.filter((flag) => !isReplaced(flag));
+  const current = given?.slice(`--${name}=`.length) ?? "";
+  const toggle = (): void => work.setFlags(given ? others : [...others, `--${name}`]);
   const set = ({ currentTarget: field }: { currentTarget: HTMLInputElement | HTMLSelectElement }): void => {
     const value = field.value.trim();
-    work.setFlags([...(repeats ? work.flags.value : others), ...(value ? [`--${name}=${value}`] : [])]);
+    work.setFlags(value ? [...others, `--${name}=${value}`] : others);
     if (repeats) field.value = "";
   };
-  if (choices.length === 0) {
-    return (
-      <input
-        type="text"
-        placeholder={placeholder}
-        defaultValue={repeats ? "" : current}
-        spellcheck={false}
-        autocapitalize="off"
-        onChange={set}
-      />
-    );
-  }
+  if (!placeholder) return <input type="checkbox" checked={!!given} onChange={toggle} />;
+  if (choices.length === 0)
+    return <input type="text" placeholder={placeholder} defaultValue={current} {...AS_TYPED} onChange={set} />;
   return (
     <select value={current} onChange={set}>
-      <option value="">not set</option>
+      <option value="">{unset}</option>
       {choices.map((choice) => (
         <option key={choice}>{choice}</option>
       ))}

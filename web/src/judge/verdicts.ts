@@ -3,6 +3,7 @@ import { computed, signal } from "@preact/signals";
 import type { Checks, Excerpt, Problem } from "#check";
 import type { Result } from "../engine/link";
 import { usePart, type Store } from "../state/store";
+import { sum } from "../ui/format";
 import { useAnswer } from "../ui/useAnswer";
 import { CheckerClient, type Question, type Subject } from "./client";
 import { judgeAll, type Judged } from "./naga";
@@ -39,7 +40,7 @@ export class Judge {
     const [result, known] = [this.store.link.summary.value, this.#current.value];
     const lists = known ? problemsIn(known) : [];
     if (result) lists.unshift({ rows: result.problems, total: result.errors + result.warnings });
-    return { rows: lists.flatMap(({ rows }) => rows), total: lists.reduce((sum, { total }) => sum + total, 0) };
+    return { rows: lists.flatMap(({ rows }) => rows), total: sum(lists, ({ total }) => total) };
   });
 
   readonly #client = new CheckerClient();

@@ -6,7 +6,7 @@ import type { Goal } from "#check";
 import { useJudge } from "../judge/verdicts";
 import { fetchStatic } from "../state/examples";
 import { useStore } from "../state/store";
-import { Prose } from "../ui/ProblemCard";
+import { Prose } from "../ui/Prose";
 import { useAnswer } from "../ui/useAnswer";
 import { Markdown } from "./Markdown";
 import { addressOf, entriesOf, folderOf, LESSON_TITLE, type Entry } from "./shelves";

@@ -10,16 +10,16 @@ export default function ShelfMenus(): JSX.Element {
   return (
     <>
       <Popover title="Examples" icon={LibraryBig} width={380}>
-        {(close) => <Entries shelf="example" close={close} />}
+        <Entries shelf="example" />
       </Popover>
       <Popover title="Lessons" icon={GraduationCap} width={380}>
-        {(close) => <Entries shelf="lesson" close={close} />}
+        <Entries shelf="lesson" />
       </Popover>
     </>
   );
 }
 
-function Entries({ shelf, close }: { shelf: Shelf; close: () => void }): JSX.Element {
+function Entries({ shelf }: { shelf: Shelf }): JSX.Element {
   const store = useStore();
   const entries = useAnswer(() => entriesOf(store, shelf), [shelf]) ?? [];
   return (
@@ -27,7 +27,7 @@ function Entries({ shelf, close }: { shelf: Shelf; close: () => void }): JSX.Ele
       {entries.map(({ name, title, summary, group }, index) => (
         <Fragment key={name}>
           {group !== entries[index - 1]?.group && <h2 class="heading shelf-group">{group}</h2>}
-          <a class="menu-item shelf-entry" href={addressOf(shelf, name)} onClick={close}>
+          <a class="menu-item shelf-entry" href={addressOf(shelf, name)} data-closes>
             {shelf === "lesson" && `${index + 1}. `}
             {title}
             <small>{summary}</small>

@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp } from "lucide-preact";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useStore } from "../state/store";
-import { IconButton } from "../ui/controls";
+import { Filter, IconButton } from "../ui/controls";
 import { count } from "../ui/format";
 import { useQuery } from "../ui/useAnswer";
 
@@ -22,17 +22,10 @@ export function Search({ object, label }: { object: number | undefined; label: s
     selection.select({ object, offset: found.offset }, true);
   }, [found]);
   const go = (by: number): void => setWanted({ text, step: step + by });
+  const start = (typed: string): void => setWanted({ text: typed.trim(), step: 0 });
+  const press = ({ key, shiftKey }: KeyboardEvent): void => void (key === "Enter" && go(shiftKey ? -1 : 1));
   return (
-    <div class="search">
-      <input
-        type="search"
-        aria-label={label}
-        placeholder="Name, %id, opcode or @word"
-        spellcheck={false}
-        autocapitalize="off"
-        onInput={(event) => setWanted({ text: event.currentTarget.value.trim(), step: 0 })}
-        onKeyDown={({ key, shiftKey }) => key === "Enter" && go(shiftKey ? -1 : 1)}
-      />
+    <Filter label={label} placeholder="Name, %id, opcode or @word" onInput={start} onKeyDown={press}>
       {text && found && (
         <>
           <output class="muted figures">
@@ -42,6 +35,6 @@ export function Search({ object, label }: { object: number | undefined; label: s
           <IconButton icon={ChevronDown} title="Next match" disabled={found.total < 2} onClick={() => go(1)} />
         </>
       )}
-    </div>
+    </Filter>
   );
 }

@@ -17,11 +17,15 @@ import { takeSnapshot } from "./snapshot";
 const PROBLEMS_REPORTED = 10;
 /** Laying out a field of millions of characters would stall the page. */
 const LONGEST_SHOWN = 60_000;
+const REFUSALS = {
+  link: "This browser refuses to copy. The link is selected, for you to copy.",
+  report: "This browser refuses to copy, so the report was saved as a file.",
+};
 
 export default function ShareMenu(): JSX.Element {
   return (
     <Popover title="Share" icon={Share2} width={380} disabled={useStore().work.inputs.value.length === 0}>
-      {() => <SharePanel />}
+      <SharePanel />
     </Popover>
   );
 }
@@ -43,11 +47,6 @@ function asText({ rows, total }: Excerpt<Problem>): string {
   return lines.join("\n");
 }
 
-/** Pages that are not served over HTTPS or from this machine have no clipboard. */
-async function copy(text: string): Promise<void> {
-  await navigator.clipboard.writeText(text);
-}
-
 function SharePanel(): JSX.Element {
   const store = useStore();
   const { notices } = store;
@@ -64,22 +63,17 @@ function SharePanel(): JSX.Element {
     );
 
   const url = shared?.url;
-  const copyLink = (): Promise<void> =>
-    copy(url!).then(
-      () => setCopied("link"),
-      () => {
-        field.current!.select();
-        notices.notify({ text: "This browser refuses to copy. The link is selected, for you to copy." });
-      },
-    );
-  const copyReport = (): Promise<void> =>
-    copy(shared!.report).then(
-      () => setCopied("report"),
-      () => {
-        saveFile("spvld-report.md", shared!.report);
-        notices.notify({ text: "This browser refuses to copy, so the report was saved as a file." });
-      },
-    );
+  const copy = async (what: "link" | "report"): Promise<void> => {
+    try {
+      // Pages that are not served over HTTPS or from this machine have no clipboard.
+      await navigator.clipboard.writeText(what === "link" ? url! : shared!.report);
+      setCopied(what);
+    } catch {
+      if (what === "link") field.current!.select();
+      else saveFile("spvld-report.md", shared!.report);
+      notices.notify({ text: REFUSALS[what] });
+    }
+  };
 
   return (
     <div class="share" aria-busy={!shared}>
@@ -95,7 +89,7 @@ function SharePanel(): JSX.Element {
             placeholder={url ? "Too long to show" : "Packing…"}
             onFocus={(event) => event.currentTarget.select()}
           />
-          <button class="button primary" disabled={!url} onClick={copyLink}>
+          <button class="button primary" disabled={!url} onClick={() => copy("link")}>
             {copied === "link" ? <Check /> : <Link />}
             {copied === "link" ? "Copied" : "Copy link"}
           </button>
@@ -112,7 +106,7 @@ function SharePanel(): JSX.Element {
           Nothing is uploaded.
         </p>
       )}
-      <button class="menu-item" disabled={!shared} onClick={copyReport}>
+      <button class="menu-item" disabled={!shared} onClick={() => copy("report")}>
         {copied === "report" ? "Bug report copied" : "Copy bug report"}
         <small>
           {shared?.needs_zip

@@ -5,7 +5,7 @@ import type { ShrinkSize } from "#check";
 import { Supervisor } from "../engine/supervisor";
 import { useStore } from "../state/store";
 import { plural } from "../ui/format";
-import { Prose } from "../ui/ProblemCard";
+import { Prose } from "../ui/Prose";
 import type { Goal, Service, Step } from "./shrink-worker";
 import { showSnapshot, takeSnapshot } from "./snapshot";
 
@@ -17,15 +17,14 @@ interface State extends Partial<Step> {
 
 const HEADINGS = { finished: "Shrunk", stopped: "Stopped", failed: "Stopped early" };
 
+function newWorker(): Worker {
+  return new Worker(new URL("./shrink-worker.ts", import.meta.url), { type: "module", name: "shrink" });
+}
+
 function useShrinking(goal: Goal): [State, stop: () => void] {
   const store = useStore();
   const [state, setState] = useState<State>({});
-  const [worker] = useState(
-    () =>
-      new Supervisor<Service>(
-        () => new Worker(new URL("./shrink-worker.ts", import.meta.url), { type: "module", name: "shrink" }),
-      ),
-  );
+  const [worker] = useState(() => new Supervisor<Service>(newWorker));
   const update = (news: State): void => {
     if (news.ended) worker.stop();
     setState((known) => (known.ended ? known : { ...known, ...news }));

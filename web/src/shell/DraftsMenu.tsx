@@ -13,7 +13,7 @@ const NAMES_SHOWN = 4;
 export function DraftsMenu(): JSX.Element {
   return (
     <Popover title="Drafts" icon={FolderClock} width={340}>
-      {(close) => <Drafts close={close} />}
+      <Drafts />
     </Popover>
   );
 }
@@ -23,47 +23,38 @@ function titleOf({ title, inputs }: Draft): string {
   return title ?? (names.join(", ") || "Empty");
 }
 
-function Drafts({ close }: { close: () => void }): JSX.Element {
+function Drafts(): JSX.Element {
   const store = useStore();
   const { work, drafts, autosave, notices } = store;
   const [listed, setListed] = useState<Draft[]>([]);
   const refresh = (): void => void drafts.list().then(setListed, notices.report);
   useEffect(refresh, []);
   const startEmpty = (): void => {
-    close();
     work.openScratch(undefined, { inputs: [] });
     newObject(store);
   };
-  const open = (draft: Draft): void => {
-    close();
-    autosave.openDraft(draft.id).catch(notices.report);
-  };
-  const remove = (draft: Draft): void => {
-    if (confirm(`Delete the draft “${titleOf(draft)}” for good?`))
-      drafts.delete(draft.id).then(refresh, notices.report);
-  };
   return (
     <>
-      <button class="menu-item" onClick={startEmpty}>
+      <button class="menu-item" data-closes onClick={startEmpty}>
         New draft
         <small>Whatever you change is kept here, in this browser.</small>
       </button>
       {listed.map((draft) => {
         const isOpen = draft.id === autosave.draftIdOf(work.workspace.value);
+        const title = titleOf(draft);
+        const open = (): void => void autosave.openDraft(draft.id).catch(notices.report);
+        const remove = (): void => {
+          if (confirm(`Delete the draft “${title}” for good?`)) drafts.delete(draft.id).then(refresh, notices.report);
+        };
         return (
           <div key={draft.id} class="draft">
-            <button class="menu-item" onClick={() => open(draft)} disabled={isOpen}>
-              <div class="clip">{titleOf(draft)}</div>
+            <button class="menu-item" data-closes onClick={open} disabled={isOpen}>
+              <div class="clip">{title}</div>
               <small>
                 {plural(draft.inputs.length, "input")} · {isOpen ? "open now" : WHEN.format(draft.saved)}
               </small>
             </button>
-            <IconButton
-              icon={Trash}
-              title={`Delete ${titleOf(draft)}`}
-              disabled={isOpen}
-              onClick={() => remove(draft)}
-            />
+            <IconButton icon={Trash} title={`Delete ${title}`} disabled={isOpen} onClick={remove} />
           </div>
         );
       })}

@@ -1,24 +1,23 @@
 import { TriangleAlert, X } from "lucide-preact";
 import type { JSX } from "preact";
+import type { Notice } from "../state/notices";
 import { useStore } from "../state/store";
 import { IconButton } from "../ui/controls";
 import { classes } from "../ui/format";
 
 export function Notices(): JSX.Element {
   const { notices } = useStore();
+  const act = (notice: Notice): void => {
+    notices.dismiss(notice);
+    notice.action?.run();
+  };
   return (
     <div class="notices" role="status">
       {notices.shown.value.map((notice) => (
         <div key={notice} class={classes("notice", notice.tone)}>
           <p>{notice.text}</p>
           {notice.action && (
-            <button
-              class="button link"
-              onClick={() => {
-                notices.dismiss(notice);
-                notice.action?.run();
-              }}
-            >
+            <button class="button link" onClick={() => act(notice)}>
               {notice.action.title}
             </button>
           )}

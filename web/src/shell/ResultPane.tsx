@@ -5,6 +5,7 @@ import { Details } from "../details/Details";
 import { viewOf, VIEWS } from "../registry";
 import { useStore } from "../state/store";
 import { classes, plural } from "../ui/format";
+import { Nothing } from "../ui/Prose";
 import { Splitter } from "../ui/Splitter";
 
 export function ResultPane(): JSX.Element {
@@ -82,26 +83,20 @@ function Failure(): JSX.Element | null {
 
 function OpenView(): JSX.Element {
   const { link, selection } = useStore();
-  const { id, component: Component, needsOutput } = viewOf(selection.view.value);
+  const { id, component: Component, showsFailure } = viewOf(selection.view.value);
   const result = link.summary.value;
   const lacks =
     result?.linked === 0
       ? "Nothing to link yet. Type, paste or drop some SPIR-V."
-      : needsOutput && !result?.output && "This view needs a link that succeeds.";
+      : !showsFailure && !result?.output && "This view needs a link that succeeds.";
   return (
     <div
       id="view"
-      class={classes("view column", needsOutput && !result?.ok && "stale")}
+      class={classes("view column", !showsFailure && !result?.ok && "stale")}
       role="tabpanel"
       aria-labelledby={`tab-${id}`}
     >
-      {result && !lacks && <Component />}
-      {result && lacks && (
-        <div class="empty">
-          <Unlink />
-          <p>{lacks}</p>
-        </div>
-      )}
+      {result && (lacks ? <Nothing icon={Unlink} text={lacks} /> : <Component />)}
     </div>
   );
 }

@@ -52,21 +52,12 @@ function Downloads(): JSX.Element {
         <span class="wide-only">Download</span>
       </button>
       <Popover title="Other output forms" icon={ChevronDown} label="" class="primary" width={200} disabled={disabled}>
-        {(close) =>
-          FORMS.map((choice) => (
-            <button
-              key={choice.form}
-              class="menu-item"
-              onClick={() => {
-                close();
-                void download(choice);
-              }}
-            >
-              {choice.title}
-              <small>{choice.file}</small>
-            </button>
-          ))
-        }
+        {FORMS.map((choice) => (
+          <button key={choice.form} class="menu-item" data-closes onClick={() => download(choice)}>
+            {choice.title}
+            <small>{choice.file}</small>
+          </button>
+        ))}
       </Popover>
     </div>
   );

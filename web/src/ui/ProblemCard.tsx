@@ -7,11 +7,7 @@ import { applyFix } from "../state/fixes";
 import { useStore } from "../state/store";
 import { ObjectName } from "./Badge";
 import { count } from "./format";
-
-/** Messages put the user's own names between backticks. */
-export function Prose({ text }: { text: string }): JSX.Element {
-  return <>{text.split(/`([^`]*)`/).map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
-}
+import { Paragraph, Prose } from "./Prose";
 
 /** An input and the line or word in it. */
 export function SpotName({ spot }: { spot: Spot }): JSX.Element {
@@ -55,20 +51,13 @@ export function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
           </span>{" "}
           <ShrinkButton problem={problem} />
         </p>
-
         {notes.map((note, index) => (
-          <p key={index} class="problem-note">
-            <Prose text={note} />
-          </p>
+          <Paragraph key={index} class="problem-note" text={note} />
         ))}
         {mentions.map((mention, index) => (
           <MentionButton key={index} mention={mention} />
         ))}
-        {notes.length === 0 && !fix && (
-          <p class="problem-note">
-            <Prose text={cure} />
-          </p>
-        )}
+        {notes.length === 0 && !fix && <Paragraph class="problem-note" text={cure} />}
         {fix && (
           <button class="button outlined problem-fix" onClick={() => applyFix(store, fix)}>
             <Wrench />

@@ -1,7 +1,10 @@
 import type { LucideIcon } from "lucide-preact";
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, JSX, RenderableProps, TargetedEvent } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import { classes } from "./format";
+
+/** For fields that take names, which a browser must not correct. */
+export const AS_TYPED = { spellcheck: false, autocapitalize: "off" } as const;
 
 interface IconButtonProps {
   icon: LucideIcon;
@@ -22,17 +25,27 @@ interface FilterProps {
   label: string;
   placeholder: string;
   onInput: (text: string) => void;
+  onKeyDown?: (event: KeyboardEvent) => void;
 }
 
-export function Filter({ label, placeholder, onInput }: FilterProps): JSX.Element {
+export function Filter({
+  label,
+  placeholder,
+  onInput,
+  onKeyDown,
+  children,
+}: RenderableProps<FilterProps>): JSX.Element {
   return (
     <div class="search">
       <input
         type="search"
         aria-label={label}
         placeholder={placeholder}
+        {...AS_TYPED}
         onInput={(event) => onInput(event.currentTarget.value)}
+        onKeyDown={onKeyDown}
       />
+      {children}
     </div>
   );
 }
@@ -66,12 +79,16 @@ interface PopoverProps {
   width: number;
   disabled?: boolean;
   /** Drawn only while the panel is open. */
-  children: (close: () => void) => ComponentChildren;
+  children: ComponentChildren;
 }
 
 const MARGIN = 8;
 
-/** A button with a panel below it. The browser closes the panel on Escape or a click outside. */
+function closeAfterChoice({ target, currentTarget: panel }: TargetedEvent<HTMLElement>): void {
+  if ((target as Element).closest("[data-closes]")) panel.hidePopover();
+}
+
+/** A button with a panel below it, which closes on Escape, a click outside, or one on a `data-closes` element. */
 export function Popover({
   title,
   icon: Icon,
@@ -83,7 +100,6 @@ export function Popover({
 }: PopoverProps): JSX.Element {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
-  const panel = useRef<HTMLDivElement>(null);
   const [place, setPlace] = useState<Record<string, string>>();
   const toggle = ({ newState }: ToggleEvent): void => {
     if (newState !== "open") return setPlace(undefined);
@@ -110,7 +126,6 @@ export function Popover({
         {label ?? <span class="wide-only">{title}</span>}
       </button>
       <div
-        ref={panel}
         id={id}
         popover="auto"
         class="popover"
@@ -118,8 +133,9 @@ export function Popover({
         aria-label={title}
         style={place}
         onBeforeToggle={toggle}
+        onClick={closeAfterChoice}
       >
-        {place && children(() => panel.current?.hidePopover())}
+        {place && children}
       </div>
     </>
   );

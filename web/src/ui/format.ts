@@ -26,6 +26,10 @@ export function duration(millis: number): string {
   return millis < 999.5 ? `${millis.toFixed(millis < 10 ? 1 : 0)} ms` : `${THREE_DIGITS.format(millis / 1e3)} s`;
 }
 
+export function sum<T>(items: T[], value: (item: T) => number): number {
+  return items.reduce((total, item) => total + value(item), 0);
+}
+
 /** The class names that are not false. */
 export function classes(...names: (string | false | undefined)[]): string {
   return names.filter(Boolean).join(" ");

@@ -1,16 +1,20 @@
 /** The entry point that the Interface, Translate and Run views are about. */
 import "./EntryPicker.css";
 import { signal } from "@preact/signals";
-import type { JSX } from "preact";
+import type { LucideIcon } from "lucide-preact";
+import type { ComponentChildren, JSX, RenderableProps } from "preact";
 import { useState } from "preact/hooks";
 import type { EntryName } from "#check";
 import { useJudge } from "../judge/verdicts";
 import { usePart } from "../state/store";
 import { Segmented } from "../ui/controls";
 import { count } from "../ui/format";
+import { Nothing } from "../ui/Prose";
+import { Waiting } from "./Remarks";
 
 const MAX_BUTTONS = 6;
 const MAX_OPTIONS = 200;
+const NO_ENTRY_POINTS = "This module has no entry point. To make an exported function one, link with `--entry`.";
 
 /** By stage and name, which outlast a relink. */
 const chosenPart = () => signal<string>();
@@ -43,7 +47,31 @@ export function EntryTitle({ entry }: { entry: EntryName }): JSX.Element {
   );
 }
 
-export function EntryPicker({ index }: { index: number }): JSX.Element {
+interface FrameProps {
+  index: number;
+  /** For a module with no entry point. */
+  icon: LucideIcon;
+  /** Stand beside the picker. */
+  tools?: ComponentChildren;
+}
+
+/** The picker, above a view of the entry point that it picks. */
+export function EntryFrame({ index, icon, tools, children }: RenderableProps<FrameProps>): JSX.Element {
+  const entries = useJudge().lastLinked.value?.checks.entry_points;
+  if (!entries) return <Waiting />;
+  if (entries.length === 0) return <Nothing icon={icon} text={NO_ENTRY_POINTS} />;
+  return (
+    <>
+      <div class="toolbar">
+        <EntryPicker index={index} />
+        {tools}
+      </div>
+      {children}
+    </>
+  );
+}
+
+function EntryPicker({ index }: { index: number }): JSX.Element {
   const { entries, choose } = useEntries();
   const [search, setSearch] = useState("");
   const pick = (next: number): void => choose(entries[next]!);
@@ -58,6 +86,7 @@ export function EntryPicker({ index }: { index: number }): JSX.Element {
   const needle = search.toLowerCase();
   const matches = [...entries.keys()].filter((at) => title(entries[at]!).toLowerCase().includes(needle));
   const listed = new Set([index, ...matches.slice(0, MAX_OPTIONS)].toSorted((a, b) => a - b));
+  const unlisted = matches.filter((at) => !listed.has(at)).length;
   return (
     <div class="entry-picker">
       <select aria-label="Entry point" value={index} onChange={(event) => pick(Number(event.currentTarget.value))}>
@@ -66,6 +95,7 @@ export function EntryPicker({ index }: { index: number }): JSX.Element {
             {title(entries[at]!)}
           </option>
         ))}
+        {unlisted > 0 && <option disabled>and {count(unlisted)} more: narrow the list</option>}
       </select>
       {entries.length > MAX_OPTIONS && (
         <input

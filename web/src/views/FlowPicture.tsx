@@ -22,7 +22,11 @@ function laneName(looks: Looks, { first, last }: Lane): string {
     : `${plural(last - first + 1, "object")}, ${looks(first).name} to ${looks(last).name}`;
 }
 
-function ribbon([from, to]: [Piece, Piece]): string {
+function fillOf(looks: Looks, { fate, lane }: Piece): string {
+  return { kept: laneColour(looks, lane), merged: `url(#merged-${lane.first})`, dropped: "transparent" }[fate];
+}
+
+function ribbon(from: Piece, to: Piece): string {
   const [top, bottom, middle] = [ABOVE + BAR, BELOW, (ABOVE + BAR + BELOW) / 2];
   const [fromEnd, toEnd] = [from.x + from.width, to.x + to.width];
   return `M${from.x} ${top}C${from.x} ${middle} ${to.x} ${middle} ${to.x} ${bottom}H${toEnd}C${toEnd} ${middle} ${fromEnd} ${middle} ${fromEnd} ${top}Z`;
@@ -94,12 +98,21 @@ function Bars({ flow, picture, width }: { flow: Flow; picture: Picture; width: n
     pointed && (pointed.lane !== piece.lane || pointed.section !== piece.section) ? "faint" : undefined;
   const describe = ({ lane, section, bytes }: Piece): string =>
     `${laneName(looks, lane)}\n${picture.sections[section]!.title}: ${count(bytes)} bytes`;
-  const pointing = (piece: Piece): object => ({
+  const pointable = (piece: Piece) => ({
+    fill: laneColour(looks, piece.lane),
     onPointerEnter: () => setPointed(piece),
     onPointerLeave: () => setPointed(undefined),
+    onClick() {
+      const { lane, section, fate } = piece;
+      selection.select({ object: lane.first, offset: lane.starts[section]![FATES.indexOf(fate)] });
+    },
   });
-  const pickIn = ({ lane, section, fate }: Piece): void =>
-    selection.select({ object: lane.first, offset: lane.starts[section]![FATES.indexOf(fate)] });
+  const bar = (piece: Piece, y: number) => {
+    const inset = piece.fate === "dropped" ? Math.min(0.5, piece.width / 4) : 0;
+    const box = { x: piece.x + inset, y: y + inset, width: piece.width - 2 * inset, height: BAR - 2 * inset };
+    const isParted = piece.fate === "kept" && piece.width > 4;
+    return { ...box, ...pointable(piece), class: classes(look(piece), isParted && "parted") };
+  };
   const inputs = (picture.lanes.at(-1)?.last ?? -1) + 1;
   const label = `${plural(inputs, "input")} to scale${hasOutput ? ", and the sections of the linked module that their bytes went to" : ""}`;
   return (
@@ -123,55 +136,27 @@ function Bars({ flow, picture, width }: { flow: Flow; picture: Picture; width: n
           <rect width={1.5} height={3.5} fill={laneColour(looks, lane)} />
         </pattern>
       ))}
-      {flow.ribbons.map((ends, index) => (
+      {flow.ribbons.map(([from, to], index) => (
         <path
           key={index}
-          class={`ribbon ${look(ends[0]) ?? (pointed ? "strong" : "")}`}
-          d={ribbon(ends)}
-          fill={laneColour(looks, ends[0].lane)}
-          {...pointing(ends[0])}
-          onClick={() => pickIn(ends[0])}
-          data-tip={describe(ends[1])}
+          {...pointable(from)}
+          class={`ribbon ${look(from) ?? (pointed ? "strong" : "")}`}
+          d={ribbon(from, to)}
+          data-tip={describe(to)}
         />
       ))}
-      {flow.above.map((piece, index) => {
-        const fill = {
-          kept: laneColour(looks, piece.lane),
-          merged: `url(#merged-${piece.lane.first})`,
-          dropped: "transparent",
-        }[piece.fate];
-        const inset = piece.fate === "dropped" ? Math.min(0.5, piece.width / 4) : 0;
-        return (
-          <rect
-            key={index}
-            class={classes(look(piece), piece.fate === "kept" && piece.width > 4 && "parted")}
-            data-fate={piece.fate}
-            data-object={piece.lane.first}
-            x={piece.x + inset}
-            y={ABOVE + inset}
-            width={piece.width - 2 * inset}
-            height={BAR - 2 * inset}
-            fill={fill}
-            {...pointing(piece)}
-            onClick={() => pickIn(piece)}
-            data-tip={`${describe(piece)} ${hasOutput ? FATE_WORDS[piece.fate] : ""}`}
-          />
-        );
-      })}
-      {flow.below.map((piece, index) => (
+      {flow.above.map((piece, index) => (
         <rect
           key={index}
-          class={classes(look(piece), piece.fate === "kept" && piece.width > 4 && "parted")}
-          data-from={piece.lane.first}
-          x={piece.x}
-          y={BELOW}
-          width={piece.width}
-          height={BAR}
-          fill={laneColour(looks, piece.lane)}
-          {...pointing(piece)}
-          onClick={() => pickIn(piece)}
-          data-tip={describe(piece)}
+          {...bar(piece, ABOVE)}
+          fill={fillOf(looks, piece)}
+          data-fate={piece.fate}
+          data-object={piece.lane.first}
+          data-tip={`${describe(piece)} ${hasOutput ? FATE_WORDS[piece.fate] : ""}`}
         />
+      ))}
+      {flow.below.map((piece, index) => (
+        <rect key={index} {...bar(piece, BELOW)} data-from={piece.lane.first} data-tip={describe(piece)} />
       ))}
       {flow.bands[0] && flow.bands[0].x > LABEL_ROOM && (
         <text class="output-name" x={flow.bands[0].x - 8} y={BELOW + BAR / 2}>

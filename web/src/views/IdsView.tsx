@@ -5,6 +5,7 @@ import { useStore } from "../state/store";
 import { Badge } from "../ui/Badge";
 import { Filter, Segmented } from "../ui/controls";
 import { count, roughly, size } from "../ui/format";
+import { plain } from "../ui/Prose";
 import { RowList } from "../ui/RowList";
 import { useAnswer, useQuery } from "../ui/useAnswer";
 
@@ -82,7 +83,7 @@ function Cells({ row: { target, label, what, members, copies, saved, reason } }:
           </span>
         ))}
         {copies > members.length && <span class="muted">+{count(copies - members.length)}</span>}
-        {reason && <span class="clip">{reason.replaceAll("`", "")}</span>}
+        {reason && <span class="clip">{plain(reason)}</span>}
       </span>
       <span class="cell end muted figures">{saved > 0 && size(saved)}</span>
     </>

@@ -1,8 +1,8 @@
 import "./Remarks.css";
-import { CircleHelp, Hourglass, Info, type LucideIcon } from "lucide-preact";
-import type { JSX, RenderableProps } from "preact";
+import { CircleHelp, Hourglass, Info } from "lucide-preact";
+import type { JSX } from "preact";
 import { useJudge } from "../judge/verdicts";
-import { Prose } from "../ui/ProblemCard";
+import { Nothing, Paragraph } from "../ui/Prose";
 
 /** Things worth knowing about a result, none of them a fault. */
 export function Notes({ notes }: { notes: string[] }): JSX.Element | null {
@@ -12,33 +12,11 @@ export function Notes({ notes }: { notes: string[] }): JSX.Element | null {
       {notes.map((note) => (
         <li key={note}>
           <Info />
-          <p>
-            <Prose text={note} />
-          </p>
+          <Paragraph text={note} />
         </li>
       ))}
     </ul>
   );
-}
-
-/** Fills a view that has nothing to show, and says why. */
-export function Nothing(props: RenderableProps<{ icon: LucideIcon; text: string }>): JSX.Element {
-  const { icon: Icon, text, children } = props;
-  return (
-    <div class="empty nothing">
-      <Icon />
-      <p>
-        <Prose text={text} />
-      </p>
-      {children}
-    </div>
-  );
-}
-
-/** Stands in for a view of an entry point, while there is none. */
-export function NoEntries({ icon }: { icon: LucideIcon }): JSX.Element {
-  const text = "This module has no entry point. To make an exported function one, link with `--entry`.";
-  return useJudge().lastLinked.value ? <Nothing icon={icon} text={text} /> : <Waiting />;
 }
 
 /** Until the checking worker has answered for the first time. */

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
-import { duration } from "../ui/format";
-import { Prose } from "../ui/ProblemCard";
+import { duration, sum } from "../ui/format";
+import { Paragraph } from "../ui/Prose";
 import { useQuery } from "../ui/useAnswer";
 
 export default function StepsView(): JSX.Element {
   const steps = useQuery((session) => session.steps()) ?? [];
-  const total = steps.reduce((sum, { millis }) => sum + millis, 0);
+  const total = sum(steps, ({ millis }) => millis);
   const percent = (millis: number): string => `${(100 * millis) / (total || 1)}%`;
   let elapsed = 0;
   return (
@@ -16,9 +16,7 @@ export default function StepsView(): JSX.Element {
             <span class="step-number">{index + 1}</span>
             <div>
               <h3>{name}</h3>
-              <p class="muted">
-                <Prose text={outcome} />
-              </p>
+              <Paragraph class="muted" text={outcome} />
             </div>
             <span class="step-track">
               <span style={{ marginLeft: percent((elapsed += millis) - millis), width: percent(millis) }} />

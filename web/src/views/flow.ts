@@ -1,5 +1,6 @@
 /** The geometry of the layout picture: inputs above, the linked module below, all to one scale. */
 import type { Fate, Lane, Picture } from "#core";
+import { sum } from "../ui/format";
 
 export const FATES: Fate[] = ["kept", "merged", "dropped"];
 
@@ -38,10 +39,6 @@ const LANE_GAP = 10;
 const BADGE_ROOM = 30;
 const BAND_GAP = 3;
 const MIN_LANE_WIDTH = 44;
-
-function sum<T>(items: T[], value: (item: T) => number): number {
-  return items.reduce((total, item) => total + value(item), 0);
-}
 
 /** How many lanes fit. */
 export function roomIn(width: number): number {

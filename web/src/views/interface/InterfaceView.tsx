@@ -7,8 +7,8 @@ import { useChecker } from "../../judge/verdicts";
 import { useStore } from "../../state/store";
 import { plural } from "../../ui/format";
 import { ProblemCard } from "../../ui/ProblemCard";
-import { EntryPicker, useEntries } from "../EntryPicker";
-import { NoEntries, Nothing } from "../Remarks";
+import { Nothing } from "../../ui/Prose";
+import { EntryFrame, useEntries } from "../EntryPicker";
 import { LocationGrid } from "./LocationGrid";
 import { Added, Chips, Origins, Section } from "./parts";
 import { Resources } from "./Resources";
@@ -26,14 +26,10 @@ export default function InterfaceView(): JSX.Element {
     const entry = entries.find(({ offset }) => offset === selected);
     if (entry) choose(entry);
   }, [selected]);
-  if (entries.length === 0) return <NoEntries icon={Cable} />;
   return (
-    <>
-      <div class="toolbar">
-        <EntryPicker index={index} />
-      </div>
+    <EntryFrame index={index} icon={Cable}>
       <Entry key={index} index={index} />
-    </>
+    </EntryFrame>
   );
 }
 

@@ -54,15 +54,11 @@ function BufferGrid({ buffer, bytes }: { buffer: Buffer; bytes: ArrayBuffer }): 
   );
 }
 
-export function Numbers({ plan, onFailure }: { plan: DispatchPlan; onFailure: (reason: string) => void }): JSX.Element {
+export function Numbers({ plan, onFailure }: { plan: DispatchPlan; onFailure: (error: Error) => void }): JSX.Element {
   const gpu = usePart(gpuPart);
   const [result, setResult] = useState<{ of: DispatchPlan; contents: ArrayBuffer[] }>();
-  const run = async (): Promise<typeof result> => {
-    const device = await gpu();
-    if (!device) throw new Error("the graphics device is gone");
-    return { of: plan, contents: await dispatch(device, plan) };
-  };
-  useLayoutEffect(() => whenAnswered(run, setResult, (error) => onFailure(error.message)), [plan]);
+  const run = async (): Promise<typeof result> => ({ of: plan, contents: await dispatch(await gpu(), plan) });
+  useLayoutEffect(() => whenAnswered(run, setResult, onFailure), [plan]);
   return (
     <div class="numbers" aria-busy={result?.of !== plan}>
       <p>

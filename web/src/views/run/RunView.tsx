@@ -2,8 +2,9 @@ import "./run.css";
 import { CircleSlash, Hourglass, MonitorOff, Pause, Play } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { EntryPicker, useEntries } from "../EntryPicker";
-import { NoEntries, Notes, Nothing } from "../Remarks";
+import { Nothing } from "../../ui/Prose";
+import { EntryFrame, useEntries } from "../EntryPicker";
+import { Notes } from "../Remarks";
 import { useConsent } from "./consent";
 import { Numbers } from "./Numbers";
 import { Picture } from "./Picture";
@@ -14,17 +15,13 @@ const NO_WEBGPU = "This browser offers no WebGPU, so nothing can run here. The o
 const FROM_A_STRANGER = "This shader came with a shared link. It runs on your graphics card only if you say so.";
 
 export default function RunView(): JSX.Element {
-  const { entries, index } = useEntries(({ stage }) => stage === "Fragment" || stage === "GLCompute");
+  const { index } = useEntries(({ stage }) => stage === "Fragment" || stage === "GLCompute");
   const [mayRun] = useConsent();
-  if (entries.length === 0) return <NoEntries icon={Play} />;
   return (
-    <>
-      <div class="toolbar">
-        <EntryPicker index={index} />
-      </div>
+    <EntryFrame index={index} icon={Play}>
       {/* A plan that was made without consent must not outlast it. */}
       <Run key={`${index} ${mayRun}`} index={index} />
-    </>
+    </EntryFrame>
   );
 }
 

@@ -6,9 +6,9 @@ export type DispatchPlan = Extract<RunPlan, { kind: "dispatch" }>;
 
 const WANTED_FEATURES: GPUFeatureName[] = ["shader-f16", "subgroups"];
 
-async function open(): Promise<GPUDevice | undefined> {
+async function open(): Promise<GPUDevice> {
   const adapter = await navigator.gpu?.requestAdapter();
-  if (!adapter) return undefined;
+  if (!adapter) throw new Error("the graphics device is gone");
   const { maxComputeInvocationsPerWorkgroup, maxComputeWorkgroupSizeX, maxComputeWorkgroupSizeY } = adapter.limits;
   return adapter.requestDevice({
     requiredFeatures: WANTED_FEATURES.filter((feature) => adapter.features.has(feature)),
@@ -16,16 +16,14 @@ async function open(): Promise<GPUDevice | undefined> {
   });
 }
 
-/** A part of the store that gives the device, or none where the browser has no WebGPU. */
-export function gpuPart(): () => Promise<GPUDevice | undefined> {
-  let opened: Promise<GPUDevice | undefined> | undefined;
-  const reopen = async (): Promise<GPUDevice | undefined> => {
-    const device = await open().catch(() => undefined);
-    // One that a shader has brought down is replaced.
-    void device?.lost.then(() => (opened = undefined));
+/** A part of the store that gives the device. It rejects where the browser has no WebGPU. */
+export function gpuPart(): () => Promise<GPUDevice> {
+  let opened: Promise<GPUDevice> | undefined;
+  const replaceWhenLost = (device: GPUDevice): GPUDevice => {
+    void device.lost.then(() => (opened = undefined));
     return device;
   };
-  return () => (opened ??= reopen());
+  return () => (opened ??= open().then(replaceWhenLost));
 }
 
 function compile(device: GPUDevice, code: string): Promise<GPUShaderModule> {

@@ -10,19 +10,19 @@ interface Run {
   hasGpu?: boolean;
   plan?: RunPlan;
   /** Makes this plan an unavailable one. */
-  fail: (reason: string) => void;
+  fail: (error: Error) => void;
 }
 
 /** The plan for entry point number `index`, if there is one. */
 export function useRun(index: number | undefined): Run {
   const gpu = usePart(gpuPart);
-  const hasGpu = useAnswer(async () => !!(await gpu()), []);
+  const hasGpu = useAnswer(() => gpu().then(Boolean, () => false), []);
   const [failure, setFailure] = useState<{ of?: RunPlan; reason: string }>();
   const plan = useChecker<RunPlan>(index === undefined ? undefined : (checker) => checker.run_plan(index), [index]);
   const hasFailed = failure && failure.of === plan;
   return {
     hasGpu,
     plan: hasFailed ? { kind: "unavailable", reason: `WebGPU refused it: ${failure.reason.split("\n")[0]}` } : plan,
-    fail: (reason) => setFailure({ of: plan, reason }),
+    fail: ({ message }) => setFailure({ of: plan, reason: message }),
   };
 }

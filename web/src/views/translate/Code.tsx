@@ -20,6 +20,8 @@ const TOKENS: [pattern: string, look: string][] = [
   [String.raw`\b\w+(?=\()`, "result"],
 ];
 
+const READ_ONLY = [EditorState.readOnly.of(true), EditorView.editable.of(false)];
+
 const marks = TOKENS.map(([, look]) => Decoration.mark({ class: `token-${look}` }));
 const matcher = new MatchDecorator({
   regexp: new RegExp(TOKENS.map(([pattern]) => `(${pattern})`).join("|"), "g"),
@@ -41,14 +43,7 @@ export function Code({ label, text }: { label: string; text: string }): JSX.Elem
   const editor = useRef<EditorView>(null);
   useLayoutEffect(() => {
     const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
-    const extensions = [
-      theme,
-      lineNumbers(),
-      colours,
-      attributes,
-      EditorState.readOnly.of(true),
-      EditorView.editable.of(false),
-    ];
+    const extensions = [theme, lineNumbers(), colours, attributes, READ_ONLY];
     const root = host.current!.shadowRoot ?? host.current!.attachShadow({ mode: "open" });
     const view = new EditorView({ parent: root, root, extensions });
     editor.current = view;

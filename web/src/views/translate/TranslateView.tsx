@@ -5,9 +5,10 @@ import type { Language, Translation } from "#check";
 import { useChecker } from "../../judge/verdicts";
 import { useStore } from "../../state/store";
 import { IconButton, Segmented } from "../../ui/controls";
+import { Nothing } from "../../ui/Prose";
 import { saveFile } from "../../ui/save";
-import { EntryPicker, useEntries } from "../EntryPicker";
-import { NoEntries, Notes, Nothing } from "../Remarks";
+import { EntryFrame, useEntries } from "../EntryPicker";
+import { Notes } from "../Remarks";
 import { Code } from "./Code";
 
 const EXTENSIONS: Record<Language, string> = { WGSL: "wgsl", GLSL: "glsl", HLSL: "hlsl", MSL: "metal" };
@@ -16,42 +17,36 @@ const CHOICES = Object.keys(EXTENSIONS).map((name): [Language, string] => [name 
 export default function TranslateView(): JSX.Element {
   const { preferences, notices } = useStore();
   const { language } = preferences;
-  const { entries, index } = useEntries();
+  const { index } = useEntries();
   const wanted = language.value;
   const translation = useChecker<Translation>((checker) => checker.translate(index, wanted), [index, wanted]);
-  const copy = (text: string): Promise<void> =>
-    navigator.clipboard.writeText(text).then(
+  const written = translation?.kind === "written" ? translation : undefined;
+  const copy = (): Promise<void> =>
+    navigator.clipboard.writeText(written!.text).then(
       () => notices.notify({ topic: "copy", text: "Copied." }),
       () => notices.notify({ topic: "copy", text: "The browser did not allow copying.", tone: "error" }),
     );
-  if (entries.length === 0) return <NoEntries icon={Languages} />;
-  return (
+  const save = (): void => saveFile(`linked.${EXTENSIONS[wanted]}`, written!.text);
+  const tools = (
     <>
-      <div class="toolbar">
-        <EntryPicker index={index} />
-        <span class="grow" />
-        <Segmented label="Language" choices={CHOICES} value={wanted} onChange={(next) => (language.value = next)} />
-        {translation?.kind === "written" && (
-          <>
-            <IconButton icon={Copy} title="Copy the translation" onClick={() => copy(translation.text)} />
-            <IconButton
-              icon={Download}
-              title="Save the translation"
-              onClick={() => saveFile(`linked.${EXTENSIONS[wanted]}`, translation.text)}
-            />
-          </>
-        )}
-      </div>
+      <span class="grow" />
+      <Segmented label="Language" choices={CHOICES} value={wanted} onChange={(next) => (language.value = next)} />
+      {written && <IconButton icon={Copy} title="Copy the translation" onClick={copy} />}
+      {written && <IconButton icon={Download} title="Save the translation" onClick={save} />}
+    </>
+  );
+  return (
+    <EntryFrame index={index} icon={Languages} tools={tools}>
       {!translation && <Nothing icon={Hourglass} text="Translating…" />}
       {translation?.kind === "unavailable" && (
         <Nothing icon={Languages} text={`No ${wanted}: ${translation.reason}.`} />
       )}
-      {translation?.kind === "written" && (
+      {written && (
         <div class="column translation">
-          <Notes notes={translation.notes} />
-          <Code label={`The entry point as ${wanted}`} text={translation.text} />
+          <Notes notes={written.notes} />
+          <Code label={`The entry point as ${wanted}`} text={written.text} />
         </div>
       )}
-    </>
+    </EntryFrame>
   );
 }

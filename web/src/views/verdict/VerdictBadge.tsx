@@ -9,14 +9,12 @@ import { ICONS, ofInputs, ofInterfaces, ofNaga, ofResult, type Outcome } from ".
 /** The structural outcome first, then what else there is room for. */
 function outcomes(known: Verdicts): Outcome[] {
   const [inputs, result, interfaces, naga] = [ofInputs(known), ofResult(known), ofInterfaces(known), ofNaga(known)];
-  const structural = inputs.tone === "bad" ? inputs : result;
-  if (!known.checks.is_linked) return inputs.tone === "bad" ? [inputs] : [];
-  const hasEntries = known.checks.entry_points.length > 0;
-  return [
-    structural,
-    ...(interfaces.tone === "warn" ? [interfaces] : []),
-    ...(hasEntries ? [{ ...naga, text: `naga: ${naga.text}` }] : []),
-  ];
+  const { is_linked, entry_points } = known.checks;
+  if (!is_linked) return inputs.tone === "bad" ? [inputs] : [];
+  const shown = [inputs.tone === "bad" ? inputs : result];
+  if (interfaces.tone === "warn") shown.push(interfaces);
+  if (entry_points.length > 0) shown.push({ ...naga, text: `naga: ${naga.text}` });
+  return shown;
 }
 
 export default function VerdictBadge(): JSX.Element | null {

@@ -1,15 +1,16 @@
 import "./verdict.css";
-
 import type { JSX, RenderableProps } from "preact";
 import { useState } from "preact/hooks";
 import type { EntryName, Excerpt, Problem } from "#check";
+import { Field } from "../../inputs/Options";
 import type { Judged } from "../../judge/naga";
 import { useJudge, type Verdicts } from "../../judge/verdicts";
 import { ShrinkButton } from "../../share/Shrink";
 import { useStore } from "../../state/store";
 import { ObjectName } from "../../ui/Badge";
 import { classes, count } from "../../ui/format";
-import { ProblemCard, Prose, SpotName } from "../../ui/ProblemCard";
+import { ProblemCard, SpotName } from "../../ui/ProblemCard";
+import { Prose } from "../../ui/Prose";
 import { useQuery } from "../../ui/useAnswer";
 import { EntryTitle } from "../EntryPicker";
 import { Notes, Waiting } from "../Remarks";
@@ -17,7 +18,12 @@ import { ICONS, ofInputs, ofInterfaces, ofNaga, ofResult, TONES, type Outcome } 
 
 const STEP = 50;
 const MAX_NAMED = 12;
-const TARGET = "--target-env=";
+const STAGES = {
+  Inputs: "Each object by itself, before the link",
+  "Linked module": "Its structure, types and control flow",
+  naga: "A second opinion on each entry point. Unsupported means neither valid nor invalid",
+  Interfaces: "Locations and descriptors, within and between stages",
+};
 
 export default function VerdictView(): JSX.Element {
   const { verdicts, breakdown, isChecking } = useJudge();
@@ -29,7 +35,7 @@ export default function VerdictView(): JSX.Element {
       <Rules />
       <div class="scroll" tabIndex={0} role="group" aria-label="Verdict" aria-busy={isChecking.value}>
         <ol class="verdict">
-          <Stage title="Inputs" what="Each object by itself, before the link" outcome={ofInputs(known)}>
+          <Stage title="Inputs" outcome={ofInputs(known)}>
             {invalid_inputs.length > 0 && (
               <p class="invalid-inputs">
                 {invalid_inputs.slice(0, MAX_NAMED).map((object) => (
@@ -40,19 +46,19 @@ export default function VerdictView(): JSX.Element {
             )}
             <Problems list={in_inputs} />
           </Stage>
-          <Stage title="Linked module" what="Its structure, types and control flow" outcome={ofResult(known)}>
+          <Stage title="Linked module" outcome={ofResult(known)}>
             <Problems list={in_result} />
           </Stage>
           <Stage
             title="naga"
-            what="A second opinion on each entry point. Unsupported means neither valid nor invalid"
+
             outcome={ofNaga(known)}
           >
             <Judgements known={known} />
           </Stage>
           <Stage
             title="Interfaces"
-            what="Locations and descriptors, within and between stages"
+
             outcome={ofInterfaces(known)}
           >
             <Problems list={in_interfaces} />
@@ -66,30 +72,18 @@ export default function VerdictView(): JSX.Element {
 function Rules(): JSX.Element {
   const { work, preferences } = useStore();
   const { hasScalarLayout } = preferences;
-  const choices = useQuery((session) => session.flags())?.find(({ name }) => name === "target-env")?.choices ?? [];
-  const others = work.flags.value.filter((flag) => !flag.startsWith(TARGET));
-  const chosen = work.flags.value.findLast((flag) => flag.startsWith(TARGET))?.slice(TARGET.length) ?? "";
+  const spec = useQuery((session) => session.flags())?.find(({ name }) => name === "target-env");
+  const hasTarget = work.flags.value.some((flag) => flag.startsWith("--target-env="));
+  const toggle = (): void => void (hasScalarLayout.value = !hasScalarLayout.value);
   return (
     <div class="toolbar rules">
       <label>
         <span class="muted">Check by the rules of</span>
-        <select
-          value={chosen}
-          onChange={({ currentTarget: { value } }) => work.setFlags(value ? [...others, TARGET + value] : others)}
-        >
-          <option value="">SPIR-V alone</option>
-          {choices.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
+        {spec && <Field spec={spec} unset="SPIR-V alone" />}
       </label>
-      {chosen && (
+      {hasTarget && (
         <label title="As on a device with Vulkan's scalarBlockLayout">
-          <input
-            type="checkbox"
-            checked={hasScalarLayout.value}
-            onChange={() => (hasScalarLayout.value = !hasScalarLayout.value)}
-          />
+          <input type="checkbox" checked={hasScalarLayout.value} onChange={toggle} />
           Scalar block layout
         </label>
       )}
@@ -97,8 +91,11 @@ function Rules(): JSX.Element {
   );
 }
 
-function Stage(props: RenderableProps<{ title: string; what: string; outcome: Outcome }>): JSX.Element {
-  const { title, what, outcome, children } = props;
+function Stage({
+  title,
+  outcome,
+  children,
+}: RenderableProps<{ title: keyof typeof STAGES; outcome: Outcome }>): JSX.Element {
   const Icon = ICONS[outcome.tone];
   return (
     <li class="verdict-stage" data-tone={outcome.tone} aria-label={title}>
@@ -110,7 +107,7 @@ function Stage(props: RenderableProps<{ title: string; what: string; outcome: Ou
           <h2>{title}</h2>
           <b class={outcome.tone}>{outcome.text}</b>
         </header>
-        <p class="muted">{what}</p>
+        <p class="muted">{STAGES[title]}</p>
         {children}
       </div>
     </li>
