@@ -1,15 +1,17 @@
-import { effect } from "@preact/signals";
-import type { Store } from "../state/store";
+import { when, type Store } from "../state/store";
 
 /** By then the page has fetched the parts that follow its first result. */
 const QUIET_AFTER_MS = 3000;
 
-/** Not at once: in Chromium, a fetch at the moment of the takeover leaves the new worker stuck. */
-function takeOverWhenQuiet(registration: ServiceWorkerRegistration): void {
-  const later = (): void =>
-    void setTimeout(() => registration.waiting?.postMessage({ type: "SKIP_WAITING" }), QUIET_AFTER_MS);
-  if (registration.installing) registration.installing.addEventListener("statechange", later, { once: true });
-  else later();
+const ignore = (): void => {};
+
+async function install(): Promise<void> {
+  const { Workbox } = await import("workbox-window");
+  const workbox = new Workbox("./sw.js");
+  // Not at once: in Chromium, a fetch at the moment of the takeover leaves the new worker stuck.
+  workbox.addEventListener("waiting", () => setTimeout(() => workbox.messageSkipWaiting(), QUIET_AFTER_MS));
+  await workbox.register();
+  await workbox.update();
 }
 
 /** A takeover while the page was on its way raises no event, so this asks what a reload would bring. */
@@ -27,21 +29,15 @@ export function keepOffline({ notices, hasSettled }: Store): void {
   let isInUse = false;
   for (const type of ["pointerdown", "keydown", "drop", "change"]) addEventListener(type, () => (isInUse = true), true);
   const renew = (): void => (isInUse ? notices.offerReload("A new release of spvld is ready.") : location.reload());
+  // Workbox reports a takeover only after registering, and another tab may cause one sooner.
   serviceWorker.addEventListener("controllerchange", () => {
     if (isCached) renew();
     isCached = true;
   });
-  if (isCached)
-    isOutdated().then(
-      (outdated) => outdated && renew(),
-      () => {},
-    );
-  effect(() => {
-    // Where it is refused, as in some private windows, the page only needs the network.
-    if (hasSettled.value)
-      serviceWorker
-        .register("./sw.js")
-        .then((registration) => registration.update().then(() => takeOverWhenQuiet(registration)))
-        .catch(() => {});
-  });
+  if (isCached) isOutdated().then((outdated) => outdated && renew(), ignore);
+  // Where a service worker is refused, as in some private windows, the page only needs the network.
+  when(
+    () => hasSettled.value,
+    () => install().catch(ignore),
+  );
 }
