@@ -1,5 +1,5 @@
 /** Read-only text in any of the four C-like languages. CodeMirror draws only the lines in sight. */
-import { EditorState } from "@codemirror/state";
+import { EditorState, type Extension } from "@codemirror/state";
 import { Decoration, EditorView, lineNumbers, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
@@ -22,28 +22,29 @@ const TOKENS: [pattern: string, look: string][] = [
 
 const READ_ONLY = [EditorState.readOnly.of(true), EditorView.editable.of(false)];
 
-const marks = TOKENS.map(([, look]) => Decoration.mark({ class: `token-${look}` }));
-const matcher = new MatchDecorator({
-  regexp: new RegExp(TOKENS.map(([pattern]) => `(${pattern})`).join("|"), "g"),
-  decoration: (match) => marks[match.findLastIndex((group) => group !== undefined) - 1]!,
-});
-
-const colours = ViewPlugin.define(
-  (view) => ({
-    found: matcher.createDeco(view),
-    update(update: ViewUpdate) {
-      this.found = matcher.updateDeco(update, this.found);
-    },
-  }),
-  { decorations: ({ found }) => found },
-);
+function colours(): Extension {
+  const marks = TOKENS.map(([, look]) => Decoration.mark({ class: `token-${look}` }));
+  const matcher = new MatchDecorator({
+    regexp: new RegExp(TOKENS.map(([pattern]) => `(${pattern})`).join("|"), "g"),
+    decoration: (match) => marks[match.findLastIndex((group) => group !== undefined) - 1]!,
+  });
+  return ViewPlugin.define(
+    (view) => ({
+      found: matcher.createDeco(view),
+      update(update: ViewUpdate) {
+        this.found = matcher.updateDeco(update, this.found);
+      },
+    }),
+    { decorations: ({ found }) => found },
+  );
+}
 
 export function Code({ label, text }: { label: string; text: string }): JSX.Element {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(null);
   useLayoutEffect(() => {
     const attributes = EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" });
-    const extensions = [theme, lineNumbers(), colours, attributes, READ_ONLY];
+    const extensions = [theme, lineNumbers(), colours(), attributes, READ_ONLY];
     const root = host.current!.shadowRoot ?? host.current!.attachShadow({ mode: "open" });
     const view = new EditorView({ parent: root, root, extensions });
     editor.current = view;
