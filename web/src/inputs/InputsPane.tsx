@@ -6,7 +6,7 @@ import { Slot } from "../shell/Slot";
 import { useStore } from "../state/store";
 import { IconButton } from "../ui/controls";
 import { count } from "../ui/format";
-import { ProblemCard } from "../ui/ProblemCard";
+import { ProblemCards } from "../ui/ProblemCard";
 import { Splitter } from "../ui/Splitter";
 import { InputList, removeWithUndo } from "./InputList";
 import { newObject, takeFiles } from "./intake";
@@ -68,15 +68,11 @@ function Problems(): JSX.Element | null {
   const { problemsAt } = preferences;
   const result = link.summary.value;
   if (!result?.problems.length || result.linked === 0) return null;
-  const unlisted = result.errors + result.warnings - result.problems.length;
   return (
     <>
       <Splitter label="Height of the editor" orientation="horizontal" position={problemsAt} />
       <section class="problems" style={{ maxHeight: `${100 - problemsAt.value}%` }} aria-label="Problems" tabIndex={0}>
-        {result.problems.map((problem, index) => (
-          <ProblemCard key={index} problem={problem} />
-        ))}
-        {unlisted > 0 && <p class="empty">and {count(unlisted)} more</p>}
+        <ProblemCards list={{ rows: result.problems, total: result.errors + result.warnings }} />
       </section>
     </>
   );

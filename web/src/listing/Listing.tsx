@@ -6,6 +6,7 @@ import { whenAnswered } from "../engine/answers";
 import { useStore } from "../state/store";
 import { Badge } from "../ui/Badge";
 import { classes, count, plural } from "../ui/format";
+import { Chips } from "../ui/Prose";
 import { RowList } from "../ui/RowList";
 import { Tokens, Words } from "./Instruction";
 import { Search } from "./Search";
@@ -145,11 +146,7 @@ function RowFace({ row, object, onToggle }: { row: Row; object?: number; onToggl
       <span class={classes("instruction", fate)}>
         <span>
           {heading ? <span class="heading">{heading}</span> : <Tokens tokens={tokens} object={object} />}
-          {tags.map((tag) => (
-            <span key={tag} class="chip">
-              {tag}
-            </span>
-          ))}
+          <Chips words={tags} />
           {fold && (fold.closed || heading) && (
             <small class="fold-size">
               {plural(fold.rows, offset === 0 ? "word" : "instruction")}

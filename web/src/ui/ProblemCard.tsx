@@ -1,7 +1,7 @@
 import "./ProblemCard.css";
 import { CircleX, TriangleAlert, Wrench } from "lucide-preact";
 import type { JSX } from "preact";
-import type { Mention, Problem, Spot } from "#core";
+import type { Excerpt, Mention, Problem, Spot } from "#core";
 import { ShrinkButton } from "../share/Shrink";
 import { applyFix } from "../state/fixes";
 import { useStore } from "../state/store";
@@ -32,8 +32,20 @@ function MentionButton({ mention: { spot, message, excerpt } }: { mention: Menti
   );
 }
 
+/** A card for each problem that is spelled out, and the number of the others. */
+export function ProblemCards({ list: { rows, total } }: { list: Excerpt<Problem> }): JSX.Element {
+  return (
+    <>
+      {rows.map((problem, index) => (
+        <ProblemCard key={index} problem={problem} />
+      ))}
+      {total > rows.length && <p class="unlisted-problems muted">and {count(total - rows.length)} more</p>}
+    </>
+  );
+}
+
 /** A diagnostic, with a button for each of its places and for its fix. */
-export function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
+function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
   const store = useStore();
   const { severity, message, code, cure, mentions, notes, fix } = problem;
   return (

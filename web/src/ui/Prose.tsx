@@ -19,6 +19,19 @@ export function Paragraph({ text, class: look }: { text: string; class?: string 
   );
 }
 
+/** A chip for each word that is not false. */
+export function Chips({ words }: { words: (string | false | undefined)[] }): JSX.Element {
+  return (
+    <>
+      {words.filter(Boolean).map((word, index) => (
+        <span key={index} class="chip">
+          {word}
+        </span>
+      ))}
+    </>
+  );
+}
+
 /** Fills a pane that has nothing to show, and says why. */
 export function Nothing(props: RenderableProps<{ icon: LucideIcon; text: string }>): JSX.Element {
   return (

@@ -6,11 +6,11 @@ import type { EntryView } from "#check";
 import { useChecker } from "../../judge/verdicts";
 import { useStore } from "../../state/store";
 import { plural } from "../../ui/format";
-import { ProblemCard } from "../../ui/ProblemCard";
-import { Nothing } from "../../ui/Prose";
+import { ProblemCards } from "../../ui/ProblemCard";
+import { Chips, Nothing } from "../../ui/Prose";
 import { EntryFrame, useEntries } from "../EntryPicker";
 import { LocationGrid } from "./LocationGrid";
-import { Added, Chips, Origins, Section } from "./parts";
+import { Added, Origins, Section } from "./parts";
 import { Resources } from "./Resources";
 import { Wires } from "./Wires";
 
@@ -48,9 +48,7 @@ function Entry({ index }: { index: number }): JSX.Element | null {
         {findings.total > 0 && (
           <details class="findings" open={findings.total <= FINDINGS_OPEN}>
             <summary class="warn">{plural(findings.total, "finding")}</summary>
-            {findings.rows.map((problem, at) => (
-              <ProblemCard key={at} problem={problem} />
-            ))}
+            <ProblemCards list={findings} />
           </details>
         )}
         {entry.inputs.length + entry.outputs.length > 0 && (

@@ -2,8 +2,9 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { Descriptor, EntryView, Variable } from "#check";
 import { classes } from "../../ui/format";
+import { Chips } from "../../ui/Prose";
 import { BlockPicture } from "./BlockPicture";
-import { Chips, Name, Pick, Section } from "./parts";
+import { Name, Pick, Section } from "./parts";
 
 interface ItemProps {
   of: { id: number; name: string; type: string; used?: boolean };

@@ -61,21 +61,6 @@ export function Added(): JSX.Element {
   );
 }
 
-export function Chips({ words }: { words: (string | false | undefined)[] }): JSX.Element {
-  return (
-    <>
-      {words.map(
-        (word, index) =>
-          word && (
-            <span key={index} class="chip">
-              {word}
-            </span>
-          ),
-      )}
-    </>
-  );
-}
-
 export function Section({ title, children }: { title: string; children: ComponentChildren }): JSX.Element {
   return (
     <section class="interface-section" role="group" aria-label={title}>

@@ -9,7 +9,7 @@ import { ShrinkButton } from "../../share/Shrink";
 import { useStore } from "../../state/store";
 import { ObjectName } from "../../ui/Badge";
 import { classes, count } from "../../ui/format";
-import { ProblemCard, SpotName } from "../../ui/ProblemCard";
+import { ProblemCards, SpotName } from "../../ui/ProblemCard";
 import { Prose } from "../../ui/Prose";
 import { useQuery } from "../../ui/useAnswer";
 import { EntryTitle } from "../EntryPicker";
@@ -114,14 +114,11 @@ function Stage({
   );
 }
 
-function Problems({ list: { rows, total } }: { list: Excerpt<Problem> }): JSX.Element | null {
-  if (total === 0) return null;
+function Problems({ list }: { list: Excerpt<Problem> }): JSX.Element | null {
+  if (list.total === 0) return null;
   return (
     <div class="verdict-list">
-      {rows.map((problem, index) => (
-        <ProblemCard key={index} problem={problem} />
-      ))}
-      {total > rows.length && <p class="judgement muted">and {count(total - rows.length)} more</p>}
+      <ProblemCards list={list} />
     </div>
   );
 }
