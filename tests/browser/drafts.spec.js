@@ -6,13 +6,10 @@ async function note(app, text) {
   await app.settled();
 }
 
-test("binaries, their order and the options survive a reload", async ({ app, page }) => {
+test("binaries, their order and the options survive a reload", async ({ app }) => {
   await app.pick(CHAIN);
   await app.button("Move main.spv down").click();
-  await app.button("Link options").click();
-  await page.getByLabel("--no-gc").check();
-  await page.keyboard.press("Escape");
-  await app.settled();
+  await app.setOptions(["--no-gc"]);
   const before = await app.download();
   await app.reload();
   await app.settled();

@@ -18,9 +18,10 @@ export const caseFiles = (folder, ...names) => names.map((name) => data(`cases/$
 /** A file for `App.pick` that exists only in the test. */
 export const file = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
 
+export const SPVLD = process.env.SPVLD ?? join(ROOT, "target/debug/spvld");
+
 /** What the CLI writes to standard output. */
-export const cli = (...args) =>
-  execFileSync(process.env.SPVLD ?? join(ROOT, "target/debug/spvld"), args, { maxBuffer: 1 << 30 });
+export const cli = (...args) => execFileSync(SPVLD, args, { maxBuffer: 1 << 30 });
 
 /** The page, as a visitor handles it. */
 export class App {
@@ -58,7 +59,8 @@ export class App {
     for (const part of [this.button("Lessons"), this.button("Share"), this.page.locator("[data-verdict]")])
       await part.waitFor({ state: "attached" });
     await expect(this.page.locator(".editor.preview")).toHaveCount(0);
-    await this.page.evaluate(() => document.fonts.ready);
+    // `fonts.ready` would not wait for a font that no layout has asked for yet.
+    await this.page.evaluate(async () => void (await document.fonts.load('1em "JetBrains Mono"')));
   }
 
   /** Waits for the result of the latest change, and checks that it is `ok` or `failed`. */
@@ -67,8 +69,32 @@ export class App {
     await expect(this.root).toHaveAttribute("data-link", outcome);
   }
 
-  async pick(files, outcome) {
+  /** Picks files, whatever their link then gives. */
+  async add(files) {
     await this.page.locator("input[type=file]").setInputFiles(files);
+    await expect(this.root).not.toHaveAttribute("data-link", "busy");
+  }
+
+  async pick(files, outcome) {
+    await this.add(files);
+    await this.settled(outcome);
+  }
+
+  /** Sets link options in their form. Each is in one piece, as in `--keep=shade`. */
+  async setOptions(flags, outcome) {
+    await this.button("Link options").click();
+    const form = this.page.getByRole("dialog", { name: "Link options" });
+    for (const flag of flags) {
+      const [name, value] = flag.split(/=(.*)/);
+      const field = form.locator("label", { has: this.page.getByText(name, { exact: true }) }).locator("input, select");
+      if (value === undefined) await field.check();
+      else if (await field.evaluate((element) => element.matches("select"))) await field.selectOption(value);
+      else {
+        await field.fill(value);
+        await field.press("Enter");
+      }
+    }
+    await this.page.keyboard.press("Escape");
     await this.settled(outcome);
   }
 
@@ -89,6 +115,11 @@ export class App {
 
   show(view) {
     return this.page.getByRole("tab", { name: view }).click();
+  }
+
+  /** A part of the Verdict view. */
+  stage(name) {
+    return this.view.getByRole("listitem", { name, exact: true });
   }
 
   /** In the Layout view. The first match is selected. */

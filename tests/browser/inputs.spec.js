@@ -90,24 +90,14 @@ test("every link option of the CLI is in the form, and gives the CLI's bytes", a
     .toString()
     .match(/(?<=^ {2}(?:-\w, | {4}))--[a-z-]+/gm);
   expect(names.toSorted()).toEqual(ofCli.filter((name) => !onlyCli.includes(name) && !isForCheck(name)).toSorted());
-  for (const name of ["square", "addBias"]) {
-    await form.getByLabel("--import").fill(name);
-    await page.keyboard.press("Enter");
-  }
-  await form.getByLabel("--strip-debug").check();
-  await form.getByLabel("--target-env").selectOption("vulkan1.3");
   await page.keyboard.press("Escape");
-  await app.settled();
   const flags = ["--import=square", "--import=addBias", "--strip-debug", "--target-env=vulkan1.3"];
+  await app.setOptions(flags);
   expect((await app.download()).equals(cli("link", ...flags, ...files, "-o", "-"))).toBe(true);
 });
 
-test("a malformed option is a problem, and can be removed", async ({ app, page }) => {
-  await app.button("Link options").click();
-  await page.getByLabel("--entry").fill("nonsense");
-  await page.keyboard.press("Enter");
-  await page.keyboard.press("Escape");
-  await app.settled("failed");
+test("a malformed option is a problem, and can be removed", async ({ app }) => {
+  await app.setOptions(["--entry=nonsense"], "failed");
   await expect(app.problems).toContainText("STAGE:SYMBOL");
   await app.button("Remove --entry=nonsense").click();
   await app.settled();

@@ -1,7 +1,6 @@
 import { CHAIN, caseFiles, cli, data, expect, file, test } from "./helpers.js";
 
 const badge = (page) => page.locator("[data-verdict=done]");
-const stage = (app, name) => app.view.getByRole("listitem", { name, exact: true });
 
 /** Two compute entry points. `first` is the body of the first. */
 const twoShaders = (first) => `; Version: 1.3
@@ -37,8 +36,8 @@ test("an input that was already invalid is told from a link error, at its line",
   await app.pick([file("broken.spvasm", twoShaders("%sum = OpFAdd %uint %one %one"))]);
   await expect(badge(page)).toContainText("1 object already invalid");
   await app.show("Verdict");
-  await expect(stage(app, "Linked module")).toContainText("Invalid, as its inputs are");
-  await stage(app, "Inputs").getByRole("button", { name: "broken.spvasm line 15" }).first().click();
+  await expect(app.stage("Linked module")).toContainText("Invalid, as its inputs are");
+  await app.stage("Inputs").getByRole("button", { name: "broken.spvasm line 15" }).first().click();
   await expect(page.locator(".cm-chosen")).toHaveText("%sum = OpFAdd %uint %one %one");
 
   await app.editor.getByText("OpFAdd").dblclick();
@@ -50,13 +49,44 @@ test("the inputs are checked when the link fails, and by the chosen environment'
   const text = String(cli("dis", data("shaders/clock.frag.old.spv")));
   await app.pick([file("unbound.spvasm", text.replace(/.* Binding 0\n/, ""))]);
   await app.show("Verdict");
-  await expect(stage(app, "Inputs")).toContainText("No fault found");
+  await expect(app.stage("Inputs")).toContainText("No fault found");
   await app.view.getByRole("combobox").selectOption("vulkan1.3");
-  await expect(stage(app, "Inputs")).toContainText("has no Binding");
+  await expect(app.stage("Inputs")).toContainText("has no Binding");
 
   await app.pick(caseFiles("entry-name-clash", "a", "b"), "failed");
-  await expect(stage(app, "Linked module")).toContainText("Not linked");
-  await expect(stage(app, "Inputs")).toContainText("1 object already invalid");
+  await expect(app.stage("Linked module")).toContainText("Not linked");
+  await expect(app.stage("Inputs")).toContainText("1 object already invalid");
+});
+
+test("a library is valid for Vulkan, and the same objects as a finished module are not", async ({ app, page }) => {
+  await app.pick(CHAIN.slice(1));
+  await app.setOptions(["--create-library", "--target-env=vulkan1.3"]);
+  await expect(badge(page)).toHaveText("No fault found");
+  await app.show("Verdict");
+  await expect(app.view.locator(".verdict-stage > div > header > b")).toHaveText([
+    "No fault found",
+    "No fault found",
+    "No entry point",
+    "No finding",
+  ]);
+
+  await app.button("Remove --create-library").click();
+  await expect(badge(page)).toHaveText("Invalid");
+  await expect(app.stage("Inputs")).toContainText("No fault found");
+  await expect(app.stage("Linked module")).toContainText("Linkage");
+});
+
+test("a list of problems that is cut short says how many it leaves out", async ({ app }) => {
+  const seventy = (line) => Array.from({ length: 70 }, (_, n) => line(n)).join("\n");
+  const constants = seventy((n) => `%S${n} = OpTypeStruct %uint\n%true${n} = OpConstantTrue %S${n}`);
+  await app.pick([file("wrong.spvasm", twoShaders("").replace("%Empty", `${constants}\n%Empty`))]);
+  await app.show("Verdict");
+  await expect(app.stage("Inputs").getByRole("article")).toHaveCount(50);
+  await expect(app.stage("Inputs")).toContainText("and 20 more");
+
+  await app.setText(twoShaders(seventy((n) => `%sum${n} = OpNoSuchSum${n} %uint %one %one`)), "failed");
+  await expect(app.problems.getByRole("article")).toHaveCount(40);
+  await expect(app.problems).toContainText("and 30 more");
 });
 
 test("a block that is packed by scalar rules is valid once the device is said to have them", async ({ app }) => {
@@ -68,17 +98,17 @@ test("a block that is packed by scalar rules is valid once the device is said to
   await app.pick([file("packed.spvasm", text)]);
   await app.show("Verdict");
   await app.view.getByRole("combobox").selectOption("vulkan1.3");
-  await expect(stage(app, "Inputs").locator("[data-code=explicit-layout]")).toBeVisible();
+  await expect(app.stage("Inputs").locator("[data-code=explicit-layout]")).toBeVisible();
   await app.view.getByLabel("Scalar block layout").check();
-  await expect(stage(app, "Inputs")).toContainText("No fault found");
+  await expect(app.stage("Inputs")).toContainText("No fault found");
 });
 
 test("unsupported is shown as neither valid nor invalid", async ({ app, page }) => {
   await app.pick(["kernel", "list"].map((name) => data(`objects/ocl-c/${name}.spv`)));
   await expect(badge(page)).toContainText("unsupported");
   await app.show("Verdict");
-  await expect(stage(app, "naga")).toHaveAttribute("data-tone", "muted");
-  await expect(stage(app, "naga")).toContainText("not Kernel");
+  await expect(app.stage("naga")).toHaveAttribute("data-tone", "muted");
+  await expect(app.stage("naga")).toContainText("not Kernel");
 });
 
 test("a panic in naga is one entry point's verdict", async ({ app }) => {
