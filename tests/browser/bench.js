@@ -4,7 +4,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { chromium } from "@playwright/test";
-import { bytesBeforeFirstResult, launchOptions, serve } from "./site.js";
+import { fetchedBeforeFirstResult, gzippedSize, launchOptions, serve } from "./site.js";
 
 const RUNS = 3;
 const KEY_PRESSES = 20;
@@ -210,8 +210,7 @@ const typing = await measureTyping();
 console.log(
   `\nKey press to updated views, 2,000 lines: median ${ms(median(typing))}, worst ${ms(Math.max(...typing))} (goal 50 ms)\n`,
 );
-console.log(
-  `Fetched before the first result: ${Math.round((await bytesBeforeFirstResult(browser, site)) / 1000)} KB gzipped (goal 500 KB)`,
-);
+const earlyBytes = gzippedSize(await fetchedBeforeFirstResult(browser, site));
+console.log(`Fetched before the first result: ${Math.round(earlyBytes / 1000)} KB gzipped (goal 500 KB)`);
 await browser.close();
 site.close();

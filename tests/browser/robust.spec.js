@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { App, CHAIN, cli, expect, test } from "./helpers.js";
-import { bytesBeforeFirstResult, DIST, serve } from "./site.js";
+import { App, CHAIN, cli, data, expect, test } from "./helpers.js";
+import { DIST, fetchedBeforeFirstResult, gzippedSize, serve } from "./site.js";
 
 async function linkerOf(page) {
   for (const worker of page.workers()) if ((await worker.evaluate(() => self.name)) === "linker") return worker;
@@ -63,7 +63,34 @@ test("the content security policy allows nothing inline and no other site", asyn
 });
 
 test("at most 500 KB gzipped is fetched before the first result", async ({ browser, site }) => {
-  expect(await bytesBeforeFirstResult(browser, site)).toBeLessThanOrEqual(500_000);
+  expect(gzippedSize(await fetchedBeforeFirstResult(browser, site))).toBeLessThanOrEqual(500_000);
+});
+
+test("the editor, the checks and the other views are fetched after the first result", async ({ browser, site }) => {
+  const early = await fetchedBeforeFirstResult(browser, site);
+  const parts = ["Editor-", "Graph-", "VerdictView-", "RunView-", "LessonPanel-", "workbox-window", "spvld_check_bg-"];
+  for (const part of parts) {
+    const isOfPart = (path) => path.includes(part);
+    expect(readdirSync(join(DIST, "assets")).filter(isOfPart), part).not.toEqual([]);
+    expect(early.filter(isOfPart)).toEqual([]);
+  }
+});
+
+test("each WebAssembly module is fetched by one worker, when it is first needed", async ({ page, site }) => {
+  const modules = [];
+  page.context().on("request", (request) => modules.push(...(request.url().match(/\w+(?=_bg-.*\.wasm$)/) ?? [])));
+  const app = new App(page);
+  await app.open(site.url);
+  await page.locator("[data-verdict=done]").waitFor();
+  expect(modules).toEqual(["spvld", "spvld_check"]);
+
+  await app.pick(data("objects/ocl-cxx-odr/kernel.spv"), "failed");
+  await page.locator("[data-verdict=done]").waitFor({ state: "attached" });
+  expect(modules.slice(2)).toEqual(["spvld_demangle"]);
+
+  await app.button("Share").click();
+  await expect(app.button("Copy link")).toBeEnabled();
+  expect(modules.slice(3)).toEqual(["spvld_share"]);
 });
 
 test.describe("with its service worker", () => {
@@ -80,6 +107,11 @@ test.describe("with its service worker", () => {
       .replace('src="./assets/', 'src="assets/'),
   });
 
+  const nextRelease = () => ({
+    "/index.html": nextPage(),
+    "/sw.js": { type: "text/javascript", text: built("sw.js").replace(/(index\.html.,revision:.)/, "$1next") },
+  });
+
   test("it works offline after one visit", async ({ page }) => {
     const site = await serve();
     const app = new App(page);
@@ -94,16 +126,38 @@ test.describe("with its service worker", () => {
   });
 
   test("a new release replaces the cached one", async ({ page }) => {
-    const next = {};
+    let next = {};
     const site = await serve((path) => next[path]);
     const app = new App(page);
     await app.open(site.url);
     await cached(page);
-    next["/index.html"] = nextPage();
-    next["/sw.js"] = { type: "text/javascript", text: built("sw.js").replace(/(index\.html.,revision:.)/, "$1next") };
+    next = nextRelease();
     await page.reload();
     await expect(page).toHaveTitle("The next release");
     await app.settled();
+    site.close();
+  });
+
+  test("a new release does not reload a page in use, which offers to", async ({ page, context }) => {
+    let next = {};
+    const site = await serve((path) => next[path]);
+    const app = new App(page);
+    await app.open(site.url);
+    await cached(page);
+    await app.pick(CHAIN);
+    const title = await page.title();
+
+    next = nextRelease();
+    const idle = await context.newPage();
+    await idle.goto(site.url);
+    await expect(idle).toHaveTitle("The next release");
+    await expect(page.getByText("A new release of spvld is ready")).toBeVisible();
+    await expect(page).toHaveTitle(title);
+
+    await expect.poll(() => app.mayLeave()).toBe(true);
+    await app.button("Reload").click();
+    await expect(page).toHaveTitle("The next release");
+    await expect(app.inputs).toHaveText(["main.spv", "lighting.spv", "noise.spv"]);
     site.close();
   });
 

@@ -39,8 +39,8 @@ function findChromium() {
 
 export const launchOptions = { executablePath: findChromium(), args: ["--disable-quic"] };
 
-/** The gzipped size of everything that a first visit has asked for by the time that its result is on screen. */
-export async function bytesBeforeFirstResult(browser, site) {
+/** The paths that a first visit has asked for by the time that its result is on screen. */
+export async function fetchedBeforeFirstResult(browser, site) {
   const context = await browser.newContext();
   const page = await context.newPage();
   const requests = [];
@@ -57,5 +57,8 @@ export async function bytesBeforeFirstResult(browser, site) {
   const paths = new Set(early.map((request) => request.url().slice(site.url.length) || "index.html"));
   await context.close();
   if (![...paths].some((path) => path.endsWith(".wasm"))) throw new Error("the worker's requests were not seen");
-  return [...paths].reduce((sum, path) => sum + gzipSync(readFileSync(join(DIST, path))).length, 0);
+  return [...paths];
 }
+
+export const gzippedSize = (paths) =>
+  paths.reduce((sum, path) => sum + gzipSync(readFileSync(join(DIST, path))).length, 0);
