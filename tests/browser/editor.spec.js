@@ -70,12 +70,8 @@ test("underlines count characters past emoji and carriage returns", async ({ app
 });
 
 test("hover names the operands and links to the specification; F12 goes to the definition", async ({ app, page }) => {
-  // The font may still arrive, and move the word from under the pointer.
-  await expect(async () => {
-    await page.mouse.move(0, 0);
-    await app.editor.getByText("OpTypeVector", { exact: true }).first().hover();
-    await expect(page.locator(".cm-explanation")).toContainText("Component Count", { timeout: 3000 });
-  }).toPass();
+  await app.editor.getByText("OpTypeVector", { exact: true }).first().hover();
+  await expect(page.locator(".cm-explanation")).toContainText("Component Count");
   await expect(page.getByRole("link", { name: "Specification", exact: true })).toHaveAttribute(
     "href",
     /#OpTypeVector$/,
