@@ -44,6 +44,18 @@ test("the variables that the link added are marked", async ({ app }) => {
   await expect(output.getByRole("group", { name: "Location 0" }).getByRole("img", added)).toHaveCount(0);
 });
 
+test("the view's styles leave the tables of other views as they were", async ({ app }) => {
+  const sizeOfCell = async () => {
+    await app.show("Symbols");
+    const { width, height } = await app.rows.first().locator("> *").first().boundingBox();
+    return { width, height };
+  };
+  const before = await sizeOfCell();
+  await app.show("Interface");
+  await expect(app.view.getByRole("group", { name: "Outputs" })).toBeVisible();
+  expect(await sizeOfCell()).toEqual(before);
+});
+
 test("a huge interface comes a part at a time, among thousands of entry points", async ({ app }) => {
   const each = (count, line) => Array.from({ length: count }, (_, index) => line(index)).join("\n");
   const text = `OpCapability Shader

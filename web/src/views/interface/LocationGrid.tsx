@@ -58,7 +58,7 @@ function describe(varying: Varying): string {
 function Cell({ varying, cell, part }: Placed): JSX.Element {
   const style = { gridColumn: `${cell.component + 2} / span ${cell.count}`, "--components": String(cell.count) };
   return (
-    <Pick id={varying.id} class={classes("cell", !varying.used && "unused")} style={style} title={describe(varying)}>
+    <Pick id={varying.id} class={classes("varying", !varying.used && "unused")} style={style} title={describe(varying)}>
       {part === 0 ? <Name id={varying.id} name={varying.name} /> : <code class="clip muted">{varying.name}</code>}
       <span class="cell-type clip">
         {part === 0 ? [declaration(varying), ...varying.qualifiers].join(", ") : `${part + 1} of ${varying.locations}`}
