@@ -41,7 +41,7 @@ export const launchOptions = { executablePath: findChromium(), args: ["--disable
 
 /** The paths that a first visit has asked for by the time that its result is on screen. */
 export async function fetchedBeforeFirstResult(browser, site) {
-  const context = await browser.newContext();
+  const context = await browser.newContext({ serviceWorkers: "block" });
   const page = await context.newPage();
   const requests = [];
   context.on("request", (request) => requests.push(request));
@@ -53,7 +53,9 @@ export async function fetchedBeforeFirstResult(browser, site) {
   await page.goto(site.url);
   const shownAt = await (await page.waitForFunction(() => window.shownAt)).jsonValue();
   await page.waitForLoadState("networkidle");
-  const early = requests.filter((request) => request.timing().startTime <= shownAt);
+  // A request has no start time until it is answered.
+  const answered = await Promise.all(requests.map((request) => request.response().then(() => request)));
+  const early = answered.filter((request) => request.timing().startTime <= shownAt);
   const paths = new Set(early.map((request) => request.url().slice(site.url.length) || "index.html"));
   await context.close();
   if (![...paths].some((path) => path.endsWith(".wasm"))) throw new Error("the worker's requests were not seen");
