@@ -17,4 +17,9 @@ render(
   document.body,
 );
 keepOffline(store);
-if (!(await followAddress(store)) && !(await store.autosave.restoreDraft())) await openExample(store, "opening");
+// Not awaited at the top level, which makes the bundler cut the first fetch into dozens of small files.
+void openFirstWorkspace();
+
+async function openFirstWorkspace(): Promise<void> {
+  if (!(await followAddress(store)) && !(await store.autosave.restoreDraft())) await openExample(store, "opening");
+}
