@@ -160,3 +160,20 @@ fn a_module_cut_off_anywhere_answers_every_question() {
         assert_eq!(cut.symbol_graph(7).nodes.len(), 1);
     }
 }
+
+#[test]
+fn a_long_list_of_a_symbols_users_counts_the_rest() {
+    let mut text = String::from(
+        "OpCapability Shader\nOpCapability Linkage\nOpMemoryModel Logical GLSL450
+        OpDecorate %get LinkageAttributes \"get\" Import
+        %void = OpTypeVoid\n%fn = OpTypeFunction %void\n%get = OpFunction %void None %fn\nOpFunctionEnd\n",
+    );
+    for n in 0..11 {
+        text += &format!("%user{n} = OpFunction %void None %fn\n%top{n} = OpLabel\n");
+        text += &format!("%call{n} = OpFunctionCall %void %get\nOpReturn\nOpFunctionEnd\n");
+    }
+    let bench = bench_of([("users.spvasm", text.as_bytes())], &[]);
+    let users = &bench.current().symbols("", 0, 1).rows[0].users;
+    assert_eq!(users[7..], ["%user7", "and 3 more"]);
+    assert_eq!(spvld_inspect::Report::of_link(bench.current()).symbols[0].users.len(), 11);
+}

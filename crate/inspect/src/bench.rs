@@ -173,7 +173,9 @@ impl Bench {
             .filter_map(|error| error.labels.first())
             .for_each(|label| objects[label.place.object].errors += 1);
         let mut problems = current.problems(errors.iter().chain(&warnings).copied().take(MAX_PROBLEMS));
-        problems.iter_mut().for_each(|problem| problem.mentions.truncate(MAX_MENTIONS));
+        for problem in problems.iter_mut().filter(|problem| problem.mentions.len() > MAX_MENTIONS) {
+            problem.notes.push(format!("and {} more places", problem.mentions.drain(MAX_MENTIONS..).len()));
+        }
         Summary {
             ok: current.link.is_some(),
             objects,

@@ -2,7 +2,7 @@
 
 use crate::outline::{BlockRole, Role};
 use crate::subject::Subject;
-use crate::wire::clipped;
+use crate::wire::{clipped, first_few};
 use crate::{Excerpt, Fate, Folding, Inspection, Revealed, sections};
 use serde::{Deserialize, Serialize};
 use spvld_spv::dis::{self, Line, Names, TokenKind};
@@ -293,5 +293,5 @@ fn tags(subject: &Subject, inst: Inst, style: Style) -> Vec<String> {
         BlockRole::SelectionMerge => format!("merge of selection {}", label(header)),
         BlockRole::Continue => format!("continue of loop {}", label(header)),
     };
-    roles.into_iter().flatten().take(TAGS).map(tag).collect()
+    first_few(roles.into_iter().flatten(), TAGS, tag)
 }

@@ -1,6 +1,6 @@
 //! Who defines and who imports each symbol.
 
-use crate::wire::mentions;
+use crate::wire::{first_few, mentions};
 use crate::{Excerpt, InputId, Inspection};
 use hashbrown::HashSet;
 use serde::Serialize;
@@ -8,7 +8,6 @@ use spvld_link::{Symbol, SymbolSite, SymbolState, codes};
 use spvld_spv::{At, Diagnostic, Place};
 
 pub(crate) const SITES_SHOWN: usize = 4;
-const USERS_SHOWN: usize = 8;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "wasm", derive(tsify::Tsify))]
@@ -24,7 +23,7 @@ pub struct SymbolRow {
     /// The definition that wins comes first.
     pub definers: Excerpt<InputId>,
     pub importers: Excerpt<InputId>,
-    /// The first few functions and declarations that use an import of it.
+    /// The functions and declarations that use an import of it.
     pub users: Vec<String>,
 }
 
@@ -87,8 +86,7 @@ impl Inspection {
         let excerpt = |sites: &[&SymbolSite]| {
             Excerpt::window(sites, 0, most_sites, |site| InputId { object: site.object, id: site.id })
         };
-        let users =
-            importers(symbol).flat_map(|site| site.users.iter().map(|&user| self.inputs[site.object].label(user)));
+        let users = importers(symbol).flat_map(|site| site.users.iter().map(|&user| (site.object, user)));
         SymbolRow {
             name: symbol.name.clone(),
             demangled: symbol.demangled.clone(),
@@ -109,7 +107,7 @@ impl Inspection {
             is_fault: trouble.is_some(),
             definers: excerpt(&definers),
             importers: excerpt(&importers(symbol).collect::<Vec<_>>()),
-            users: users.take(USERS_SHOWN).collect(),
+            users: first_few(users, most_sites.saturating_mul(2), |(object, user)| self.inputs[object].label(user)),
         }
     }
 }

@@ -37,6 +37,16 @@ pub(crate) fn clipped(text: &str, bytes: usize) -> String {
     spvld_spv::printable(&text[..end]) + if end < text.len() { "…" } else { "" }
 }
 
+/// The first `most`, and then a count of the rest.
+pub(crate) fn first_few<T>(mut all: impl Iterator<Item = T>, most: usize, spell: impl Fn(T) -> String) -> Vec<String> {
+    let mut shown: Vec<_> = all.by_ref().take(most).map(spell).collect();
+    match all.count() {
+        0 => {}
+        more => shown.push(format!("and {more} more")),
+    }
+    shown
+}
+
 /// Whether `text` holds `lowercase`, in any ASCII case.
 pub(crate) fn mentions(text: &str, lowercase: &str) -> bool {
     lowercase.is_empty()
