@@ -151,7 +151,7 @@ impl Bench<'_> {
                         format!("{before:.1} | {}", at_most(ours.ms / before, 1.2 * scale / self.settings.scale[0]))
                     }
                 };
-                let times_zig = at_least(zig.ms / ours.ms, zig_goal(shape, scale));
+                let times_zig = at_least(zig.ms / ours.ms, (shape != "tiny").then_some(3.0));
                 let peak = at_most(ours.peak_mb, 4.0 * workload.mb + 32.0);
                 let times = format!("{:.1} | {:.1} | {times_zig}", ours.ms, zig.ms);
                 println!("| {shape} | {:.1} | {times} | {last} | {peak} | {:.1} |", workload.mb, zig.peak_mb);
@@ -180,16 +180,6 @@ impl Bench<'_> {
             println!("| {} | {times} | {:.1} | {:.1} |", job.name, ours.peak_mb, theirs.peak_mb);
         }
         Ok(())
-    }
-}
-
-/// At scale 10 the goal is lower, since Zig's start-up no longer counts.
-fn zig_goal(shape: &str, scale: f64) -> Option<f64> {
-    match (shape, scale) {
-        ("tiny", _) | ("lines", 10.0) => None,
-        (_, 1.0) => Some(3.0),
-        (_, 10.0) => Some(2.0),
-        _ => None,
     }
 }
 
