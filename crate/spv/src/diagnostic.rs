@@ -122,12 +122,13 @@ impl Diagnostic {
     }
 
     /// As number `count` of a list, from 1. `None` past the end of the longest list, whose last one says that it is.
-    pub fn if_listed(self, count: usize) -> Option<Self> {
-        match count {
-            ..MAX_DIAGNOSTICS => Some(self),
-            MAX_DIAGNOSTICS => Some(self.note(format!("the list stops here, at {MAX_DIAGNOSTICS}"))),
-            _ => None,
+    pub fn if_listed(mut self, count: usize) -> Option<Self> {
+        if count == MAX_DIAGNOSTICS {
+            self.notes.push(format!("the list stops here, at {MAX_DIAGNOSTICS}"));
+            // It may have ended an object's list before it ends a link's.
+            self.notes.dedup();
         }
+        (count <= MAX_DIAGNOSTICS).then_some(self)
     }
 
     pub fn is_error(&self) -> bool {

@@ -69,3 +69,9 @@ fn modules_that_are_left_unread_are_named() {
     let output = on(&["check"], &broken.repeat(3)).exits(1);
     assert!(output.stderr.contains("this module and the later ones were not read"));
 }
+
+#[test]
+fn a_link_says_only_once_that_its_list_stops() {
+    let output = on(&["link", "-o", "-"], &"OpCapability Shadr\n".repeat(MAX_DIAGNOSTICS + 1)).exits(1);
+    assert_eq!(output.stderr.matches("the list stops here").count(), 1);
+}
