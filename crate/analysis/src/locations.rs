@@ -44,6 +44,22 @@ pub struct Seat {
     pub component: u32,
 }
 
+impl IoPart<'_> {
+    /// Each component of its [`Types::cells`].
+    pub fn seats(&self, cells: &[Cell]) -> impl Iterator<Item = Seat> {
+        let (storage, is_patch, index) = (self.storage, self.io.has(Decoration::Patch), self.io.index.unwrap_or(0));
+        cells.iter().flat_map(move |&Cell { location, component, count, .. }| {
+            (component..component + count).map(move |component| Seat { storage, is_patch, index, location, component })
+        })
+    }
+}
+
+/// The warning, with no place yet, that [`Types::cells`] gave fewer than the `count` locations from `first` on.
+pub fn past_limit(first: Option<u32>, count: u32, cells: usize) -> Option<Diagnostic> {
+    let message = || format!("of this variable's {count} locations, only the first {cells} are compared with others");
+    (first.is_some() && cells < count as usize).then(|| Diagnostic::warning(PARTLY_CHECKED, message()))
+}
+
 impl<'a> Types<'a> {
     /// How many locations a value of `ty` consumes.
     pub fn locations(&self, ty: Id) -> u32 {
@@ -122,22 +138,6 @@ impl<'a> Types<'a> {
             }
         }
         cells
-    }
-
-    /// The warning, with no place yet, that [`Self::cells`] stops before the end of `part`.
-    pub fn past_limit(&self, part: &IoPart) -> Option<Diagnostic> {
-        let (count, compared) = (self.locations(part.ty) as usize, self.cells(part).len());
-        let message =
-            || format!("of this variable's {count} locations, only the first {compared} are compared with others");
-        (part.io.location.is_some() && compared < count).then(|| Diagnostic::warning(PARTLY_CHECKED, message()))
-    }
-
-    /// Each component of the [`Self::cells`] of `part`.
-    pub fn seats(&self, part: &IoPart) -> impl Iterator<Item = Seat> + use<> {
-        let (storage, is_patch, index) = (part.storage, part.io.has(Decoration::Patch), part.io.index.unwrap_or(0));
-        self.cells(part).into_iter().flat_map(move |Cell { location, component, count, .. }| {
-            (component..component + count).map(move |component| Seat { storage, is_patch, index, location, component })
-        })
     }
 
     /// The decorations of `variable`, with the qualifiers of its block's first member.

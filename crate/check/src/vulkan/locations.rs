@@ -3,7 +3,7 @@
 use crate::Context;
 use crate::report::{Checked, Explain};
 use hashbrown::HashMap;
-use spvld_analysis::locations::Seat;
+use spvld_analysis::locations::{Seat, past_limit};
 use spvld_analysis::stages::{FRAGMENT, GEOMETRY, TESSELLATION, VERTEX};
 use spvld_analysis::{IoDecorations, IoPart, Type, demands, holds};
 use spvld_spv::annotations::Decorated;
@@ -43,6 +43,7 @@ pub fn check(c: &Context, entry: EntryPoint, variable: Variable, parts: &[IoPart
         interpolation(c, entry, variable, own)?;
     }
     let has_locations = VERTEX.or(TESSELLATION).or(GEOMETRY).or(FRAGMENT).contains(entry.model());
+    let mut warning = None;
     for part in parts.iter().filter(|part| c.is_vulkan || part.io.builtin.is_none()) {
         if let Some(builtin) = part.io.builtin {
             ensure!(
@@ -60,12 +61,14 @@ pub fn check(c: &Context, entry: EntryPoint, variable: Variable, parts: &[IoPart
             claim(c, entry, variable, part, Slot::BuiltIn(part.storage, builtin), taken)?;
         } else if has_locations {
             is_placed(c, variable, own, part)?;
-            for seat in c.types.seats(part).take_while(|_| c.spend(1)) {
+            let cells = c.types.cells(part);
+            warning = warning.or_else(|| past_limit(part.io.location, c.types.locations(part.ty), cells.len()));
+            for seat in part.seats(&cells).take_while(|_| c.spend(1)) {
                 claim(c, entry, variable, part, Slot::Seat(seat), taken)?;
             }
         }
     }
-    let warning = parts.iter().filter(|_| has_locations && c.spend(1)).find_map(|part| c.types.past_limit(part));
+
     warning.map_or(Ok(()), |warning| Err(warning.at(Place::word(0, variable.offset), "").into()))
 }
 

@@ -6,7 +6,7 @@ use crate::interfaces::entry_points::Entry;
 use crate::load::Slot;
 use crate::report::Report;
 use hashbrown::HashMap;
-use spvld_analysis::Types;
+use spvld_analysis::{Types, locations::past_limit};
 use spvld_spv::Diagnostic;
 
 /// Reports the first overlap of each entry point whose interface the link added to.
@@ -22,8 +22,12 @@ pub fn report_overlaps(graph: &Graph, entries: &[Entry], report: &mut Report) {
         'entry: for (index, variable) in variables.filter(|&(_, variable)| has_location(variable)) {
             let types = types.entry(variable.input.index).or_insert_with(|| Types::new(variable.input.module()));
             let parts = types.io_parts(entry.declared.model(), variable.variable());
-            report.extend(parts.iter().find_map(|part| Some(types.past_limit(part)?.at(variable.place(), ""))));
-            for seat in parts.iter().flat_map(|part| types.seats(part)) {
+            let parts: Vec<_> = parts.iter().map(|part| (part, types.cells(part))).collect();
+            let warning = parts
+                .iter()
+                .find_map(|(part, cells)| past_limit(part.io.location, types.locations(part.ty), cells.len()));
+            report.extend(warning.map(|warning| warning.at(variable.place(), "")));
+            for seat in parts.iter().flat_map(|(part, cells)| part.seats(cells)) {
                 let holder = *holders.entry(seat).or_insert(variable);
                 if holder.id != variable.id && index >= entry.listed {
                     report.push(overlap(entry, variable, holder, seat.location));

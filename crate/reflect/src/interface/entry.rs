@@ -118,7 +118,6 @@ impl<'a> Reflector<'a> {
             qualifiers: io.qualifiers().collect(),
             used,
             matching: self.matching(part),
-            past_limit: self.types.past_limit(part),
         }
     }
 

@@ -3,6 +3,7 @@
 use super::model::*;
 use crate::codes;
 use hashbrown::{HashMap, HashSet};
+use spvld_analysis::locations::past_limit;
 use spvld_spv::{Code, Diagnostic, Id, Object, Place};
 
 struct Findings<'a> {
@@ -60,7 +61,7 @@ impl<'a> Findings<'a> {
     fn overlaps(&mut self, entry: usize, noun: &str, varyings: &[Varying]) {
         let mut owners = HashMap::new();
         for varying in varyings {
-            if let Some(warning) = varying.past_limit.clone() {
+            if let Some(warning) = past_limit(varying.location, varying.locations, varying.cells.len()) {
                 self.report(warning, &[subject(entry, varying)]);
             }
             let mut clash = None;

@@ -86,9 +86,6 @@ pub struct Varying {
     pub used: bool,
     #[serde(skip)]
     pub(crate) matching: Matching,
-    /// Says that `cells` are not all.
-    #[serde(skip)]
-    pub(crate) past_limit: Option<Diagnostic>,
 }
 
 /// What decides whether an output feeds an input.
