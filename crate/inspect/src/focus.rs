@@ -172,7 +172,7 @@ impl Inspection {
         let module = input.module();
         let section = module.section_of(inst, false);
         let is_debug = matches!(section, Section::Sources | Section::Names | Section::Processes)
-            || matches!(inst.op(), Op::Line | Op::NoLine)
+            || inst.is_line()
             || module.debug_inst(inst).is_some();
         match section {
             _ if is_debug && self.options().strip_debug => "`--strip-debug` drops it.",

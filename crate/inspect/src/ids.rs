@@ -190,9 +190,7 @@ impl Inspection {
         let Some(link) = &self.link else { return IdOverview::default() };
         let mut counts = [[0; 3]; KINDS.len()];
         for (object, input) in link.inputs.iter().enumerate() {
-            for inst in
-                input.module().def_offsets().iter().skip(1).map(|&offset| input.module().inst_at(offset.index()))
-            {
+            for inst in input.module().definitions() {
                 counts[kind_of(input, inst)][link.fate(object, inst) as usize] += 1;
             }
         }

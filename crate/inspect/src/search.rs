@@ -61,14 +61,16 @@ impl Subject {
             return word.filter(|&word| word < module.words().len()).into_iter().collect();
         }
         let name = text.trim_start_matches('%');
-        let definitions = || module.def_offsets().iter().skip(1).map(|&offset| module.inst_at(offset.index()));
         let name_of = |inst: &Inst| self.names().get(inst.result()?);
-        let exact = name.parse().ok().or_else(|| definitions().find(|inst| name_of(inst) == Some(name))?.result());
+        let exact =
+            name.parse().ok().or_else(|| module.definitions().find(|inst| name_of(inst) == Some(name))?.result());
         let lowercase = name.to_ascii_lowercase();
         let mut found: Vec<Inst> =
             exact.into_iter().flat_map(|id| module.def(id).into_iter().chain(users(module, id))).collect();
         if exact.is_none() && !name.is_empty() {
-            found.extend(definitions().filter(|inst| name_of(inst).is_some_and(|name| mentions(name, &lowercase))));
+            found.extend(
+                module.definitions().filter(|inst| name_of(inst).is_some_and(|name| mentions(name, &lowercase))),
+            );
         }
         if found.is_empty() && !text.starts_with('%') {
             let opcodes = opcodes_called(&lowercase);

@@ -1,6 +1,6 @@
 //! The header and the sections of the logical layout, by number.
 
-use spvld_spv::{Inst, Module, Section, spirv::Op};
+use spvld_spv::{Inst, Module, Section};
 
 pub(crate) const HEADER: usize = 0;
 pub(crate) const FUNCTIONS: usize = Section::Functions as usize + 1;
@@ -30,8 +30,7 @@ pub(crate) fn sectioned(module: &Module) -> impl Iterator<Item = (Inst<'_>, usiz
         if let Some(function) = functions.next_if(|function| function.start.index() <= inst.offset) {
             function_end = function.end.index();
         }
-        let is_between_functions =
-            || last == FUNCTIONS && (matches!(inst.op(), Op::Line | Op::NoLine) || inst.is_ext_inst());
+        let is_between_functions = || last == FUNCTIONS && (inst.is_line() || inst.is_ext_inst());
         last = if inst.offset < function_end || is_between_functions() {
             FUNCTIONS
         } else {

@@ -1,4 +1,4 @@
-//! Every limit on input. Past one, the input is refused before the work starts.
+//! The limits past which input is refused, or work is cut short. `docs/limits.md` says which does what.
 
 /// The size of one input file, and of the inputs of one link together.
 pub const MAX_INPUT_BYTES: usize = 256 << 20;
