@@ -46,6 +46,10 @@ spvld_spv::codes! {
     "An older object uses something that the version of the link no longer has.",
     "Compile all objects for the same SPIR-V version.";
 
+    VARYING_SUBGROUPS = "varying-subgroups",
+    "An object that reads the subgroup size was brought up to SPIR-V 1.6, where Vulkan lets that size vary.",
+    "Ask for a fixed subgroup size when you create the pipeline, or compile all objects for an older version.";
+
     UNDEFINED_SYMBOL = "undefined-symbol",
     "Code that the result keeps uses an import that no object exports.",
     "Add the object that exports it, or leave it open with --allow-partial-linkage.";

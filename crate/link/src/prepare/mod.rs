@@ -32,7 +32,7 @@ pub fn prepare(mut units: Vec<Arc<Unit>>, options: &Options, report: &mut Report
         open_arrays::close(objects, &entries);
         workgroups::confine(objects, &mut entries, version, options, report);
         entries::declare(objects, &entries);
-        upgrade::upgrade(objects, version, report);
+        upgrade::upgrade(objects, version, options, report);
         if options.strip_debug {
             parallel::map(objects.iter_mut().collect(), strip::strip);
         }

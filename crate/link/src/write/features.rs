@@ -51,6 +51,19 @@ impl<'a> Features<'a> {
         }
     }
 
+    /// Adds the first of `any_of`, with its extension, unless one is there. A stage needs it, though no instruction says so.
+    #[allow(dead_code)]
+    pub fn supply(&mut self, any_of: &[Capability], version: Version) {
+        let numbers: Vec<_> = any_of.iter().map(|&capability| capability as u32).collect();
+        if !self.enabled.satisfy(&numbers) {
+            let chosen = Enumerant::from(any_of[0]);
+            self.add_capability(chosen, None);
+            if let Some(entry) = chosen.entry() {
+                self.provide_extension(entry.requires, version);
+            }
+        }
+    }
+
     fn add_capability(&mut self, capability: Enumerant<Capability>, from: Declared<'a>) {
         if self.capabilities.iter().all(|declared| declared.0 != capability) {
             self.capabilities.push((capability, from));

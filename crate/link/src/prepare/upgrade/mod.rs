@@ -15,7 +15,7 @@ use spvld_spv::{Diagnostic, Editor, Id, Inst, Version};
 /// The instructions that cannot be brought along, each with the reason.
 type Refusals<'a> = Vec<(Inst<'a>, String)>;
 
-pub fn upgrade(objects: &mut [Rewrite], version: Version, report: &mut Report) {
+pub fn upgrade(objects: &mut [Rewrite], version: Version, _options: &crate::Options, report: &mut Report) {
     // 1.3 has both spellings of a storage buffer, and two objects must use the same one to share a variable.
     let mut new_style = HashSet::new();
     if version == Version::V1_3 && objects.iter().any(|object| object.unit.has_buffer_block) {
