@@ -27,7 +27,7 @@ pub fn files_in(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     paths
 }
 
-/// A folder of Khronos's files (`corpus` or `grammar`) in `../shared`. A test that calls this is marked `#[ignore]`.
+/// A folder of outside files, such as `corpus` or `grammar`, in `../shared`. A test that calls this is marked `#[ignore]`.
 pub fn shared(folder: &str) -> PathBuf {
     let path = root().join("../shared").join(folder);
     assert!(path.is_dir(), "this test needs ../shared/{folder}");

@@ -12,13 +12,24 @@ pub fn run_compute(module: &[u8], count: usize, constants: &[(u32, u32)]) -> Vec
     let mut command = Command::new(runner());
     command.args(["/dev/stdin", &count.to_string(), "1"]);
     command.args(constants.iter().map(|(id, value)| format!("{id}={value}")));
+    select_driver(&mut command);
+    numbers(&run(&mut command, module).exits(0).text())
+}
+
+/// A script in `tests/tools` that runs `run_compute` itself.
+pub fn script(name: &str) -> Command {
+    let mut command = oracle::script(name);
+    select_driver(command.env("PATH", oracle::search_path(runner().parent())));
+    command
+}
+
+fn select_driver(command: &mut Command) {
     // Never a real GPU, whose driver would make the results depend on the machine.
     command.env("VK_LOADER_DRIVERS_SELECT", "*lvp*").env("MESA_SHADER_CACHE_DISABLE", "true");
     let installed = oracle::prefix().join("share/vulkan/icd.d");
     if installed.is_dir() {
         command.env("VK_DRIVER_FILES", installed);
     }
-    numbers(&run(&mut command, module).exits(0).text())
 }
 
 /// One line of a set's `expected.txt`.

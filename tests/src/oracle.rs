@@ -1,6 +1,7 @@
 //! The outside tools whose word the tests take.
 
 use crate::{root, run};
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -10,18 +11,22 @@ pub(crate) fn prefix() -> PathBuf {
 }
 
 /// A program, such as `spirv-cross`: the one that `cargo xtask setup` installed, or else the one on `PATH`.
-pub fn tool(name: impl AsRef<std::ffi::OsStr>) -> Command {
-    let inherited = std::env::var_os("PATH").unwrap_or_default();
-    let folders = [prefix().join("bin")].into_iter().chain(std::env::split_paths(&inherited));
+pub fn tool(name: impl AsRef<OsStr>) -> Command {
     let mut command = Command::new(name);
-    command.env("PATH", std::env::join_paths(folders).unwrap());
+    command.env("PATH", search_path(None));
     command
+}
+
+pub(crate) fn search_path(first: Option<&Path>) -> OsString {
+    let inherited = std::env::var_os("PATH").unwrap_or_default();
+    let ours = first.map(Path::to_owned).into_iter().chain([prefix().join("bin")]);
+    std::env::join_paths(ours.chain(std::env::split_paths(&inherited))).unwrap()
 }
 
 /// A Python script in `tests/tools`, such as `mutate.py`.
 pub fn script(name: &str) -> Command {
     let mut command = tool("python3");
-    command.arg(root().join("tests/tools").join(name));
+    command.arg("-B").arg(root().join("tests/tools").join(name));
     command
 }
 
