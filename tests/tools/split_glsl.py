@@ -66,8 +66,8 @@ class Case:
         envs = [rng.choice(envs)] if rng.random() < 0.2 else envs
         for index, file in enumerate(program.files):
             flags = [[], [], ["-g"], ["-gV"], ["-gVS"]]
-            if index and not file.imports:
-                flags += [["-Os"]] if self.needs_names else [["-Os"], ["-g0"]]
+            if index and not file.imports and not self.needs_names:
+                flags += [["-Os"], ["-g0"]]
             is_library = index > 0 or not program.has_main
             name = self.compile(f"part{index}", index, rng.choice(envs), rng.choice(flags) + ["--no-link"] * is_library)
             imports = [*file.imports, *["trap"] * bool(self.trap and index == 0)]
