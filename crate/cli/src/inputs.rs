@@ -1,7 +1,7 @@
 //! Reads the files that a command names.
 
 use crate::failure::{Failure, Outcome};
-use rayon::prelude::*;
+use rayon::{ThreadPoolBuilder, prelude::*};
 use spvld_share::{Input, Project, repro};
 use spvld_spv::limits::{MAX_INPUT_BYTES, MAX_OBJECTS};
 use spvld_spv::{Object, input};
@@ -88,8 +88,11 @@ pub fn load<T: Send>(paths: &[PathBuf], digest: impl Fn(Object) -> T + Sync) -> 
         Ok(Inputs { objects: objects.into_iter().map(&digest).collect(), flags })
     };
     // One file is not worth starting threads for.
-    let files: Vec<_> =
-        if paths.len() > 1 { paths.par_iter().map(load_one).collect() } else { paths.iter().map(load_one).collect() };
+    let files: Vec<_> = if paths.len() > 1 && start_threads() {
+        paths.par_iter().map(load_one).collect()
+    } else {
+        paths.iter().map(load_one).collect()
+    };
     let mut all = Inputs { objects: Vec::with_capacity(paths.len()), flags: Vec::new() };
     for file in files {
         let Inputs { objects, flags } = file?;
@@ -97,6 +100,15 @@ pub fn load<T: Send>(paths: &[PathBuf], digest: impl Fn(Object) -> T + Sync) -> 
         all.flags.extend(flags);
     }
     Ok(all)
+}
+
+/// Says whether they started. If not, this thread becomes a pool of its own, which the linker then keeps to.
+fn start_threads() -> bool {
+    let has_started = ThreadPoolBuilder::new().build_global().is_ok();
+    if !has_started {
+        std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
+    }
+    has_started
 }
 
 pub fn objects(paths: &[PathBuf]) -> Outcome<Vec<Object>> {

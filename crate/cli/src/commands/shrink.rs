@@ -49,13 +49,13 @@ pub fn run(args: &Args) -> Outcome {
 
     let shield = Shield::raise();
     let must_stop = || shield.is_hit() || args.time_limit.is_some_and(|limit| start.elapsed().as_secs_f64() >= limit);
-    let (before, spinner) = (shrinker.size(), progress::spinner("Shrinking"));
-    let mut is_finished = false;
-    while !is_finished && !must_stop() {
-        is_finished = !shrinker.step();
-        spinner.set_message(format!("Shrinking: {}", shrinker.size()));
-    }
-    spinner.finish_and_clear();
+    let (before, mut is_finished) = (shrinker.size(), false);
+    progress::with_spinner("Shrinking", |spinner| {
+        while !is_finished && !must_stop() {
+            is_finished = !shrinker.step();
+            spinner.set_message(format!("Shrinking: {}", shrinker.size()));
+        }
+    });
     shield.absorb();
     render::note(&format!(
         "{} {}, from {before}",
