@@ -1,4 +1,4 @@
-//! Holds back Ctrl-C and `SIGTERM` while ending at once would lose work or leave a temporary file behind.
+//! Holds back Ctrl-C and other signals while ending at once would lose work or leave a temporary file behind.
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
@@ -16,15 +16,36 @@ struct Signals {
 
 static SIGNALS: LazyLock<Signals> = LazyLock::new(|| {
     let signals = Signals::default();
-    for signal in [SIGINT, SIGTERM] {
+    for signal in [SIGINT, SIGTERM].into_iter().chain(other_signals()) {
         // These run in order, so the first signal makes a second one fatal.
         flag::register_conditional_default(signal, signals.is_fatal.clone())
             .and_then(|_| flag::register(signal, signals.is_fatal.clone()))
             .and_then(|_| flag::register_usize(signal, signals.held.clone(), signal as usize))
-            .expect("both signals may be handled");
+            .expect("these signals may be handled");
     }
     signals
 });
+
+/// A closed terminal and a limit on CPU time. A handler would undo `nohup`, so ignored ones are left alone.
+#[cfg(target_os = "linux")]
+fn other_signals() -> impl Iterator<Item = i32> {
+    use signal_hook::consts::{SIGHUP, SIGXCPU};
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("SigIgn:"));
+    let ignored = mask.and_then(|mask| u128::from_str_radix(mask.trim(), 16).ok()).unwrap_or(u128::MAX);
+    [SIGHUP, SIGXCPU].into_iter().filter(move |signal| ignored >> (signal - 1) & 1 == 0)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn other_signals() -> impl Iterator<Item = i32> {
+    std::iter::empty()
+}
+
+/// From here on, a write past `ulimit -f` fails like any other, instead of ending the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    flag::register(signal_hook::consts::SIGXFSZ, Arc::default()).expect("this signal may be handled");
+}
 
 /// While one lives, a first signal waits. It takes effect when the last is dropped.
 pub struct Shield(&'static Signals);

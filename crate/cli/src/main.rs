@@ -9,6 +9,7 @@ mod link_flags;
 mod output;
 mod progress;
 mod render;
+mod same_file;
 
 use clap::{CommandFactory, Parser};
 use commands::{check, inspect, link, share, shrink, text};
@@ -84,5 +85,6 @@ fn silence_naga() {
 
 fn main() -> ExitCode {
     silence_naga();
+    interrupt::survive_file_size_limit();
     run(Command::parse()).map_or_else(failure::Failure::exit, |()| ExitCode::SUCCESS)
 }

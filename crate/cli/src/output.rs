@@ -109,7 +109,7 @@ fn reserve(file: &fs::File, bytes: usize) {
 fn reserve(_: &fs::File, _: usize) {}
 
 /// The file that `path` leads to, which need not exist. `None` for a descriptor that is already open, as `/dev/stdout` is.
-fn follow_symlinks(path: &Path) -> io::Result<Option<PathBuf>> {
+pub fn follow_symlinks(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = path.to_owned();
     for _ in 0..MAX_SYMLINKS {
         if path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd") {

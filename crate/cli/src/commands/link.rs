@@ -4,7 +4,7 @@ use super::check::LayoutFlags;
 use crate::failure::Outcome;
 use crate::link_flags::LinkFlags;
 use crate::output::{self, Staged};
-use crate::{inputs, progress, render};
+use crate::{inputs, progress, render, same_file};
 use spvld_inspect::{Inspection, Report};
 use spvld_link::{Linker, Loaded};
 use spvld_spv::{Diagnostic, output::Form};
@@ -46,6 +46,9 @@ pub fn run(args: &Args) -> Outcome {
     let path = args.output.clone().unwrap_or_else(|| format!("out.{}", args.emit.extension()).into());
     if args.emit == Form::Binary {
         output::refuse_terminal(&path)?;
+    }
+    if let Some(map) = &args.map {
+        same_file::refuse("--map", map, &path, &args.inputs)?;
     }
     let inputs = progress::during("Reading", || inputs::load(&args.inputs, Loaded::new))?;
     let options = args.flags.options(&inputs.flags)?;
