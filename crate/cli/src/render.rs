@@ -2,6 +2,7 @@
 
 use crate::failure::{Failure, Outcome};
 use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
+use spvld_inspect::abridged;
 use spvld_spv::dis::{Line, Names};
 use spvld_spv::{Action, At, Diagnostic, Label, Object, printable};
 use std::cell::OnceCell;
@@ -48,14 +49,14 @@ impl<'a> Sources<'a> {
     fn group(&self, diagnostic: &Diagnostic) -> Group<'static> {
         let level = if diagnostic.is_error() { Level::ERROR } else { Level::WARNING };
         let lines = |text: &str| text.lines().map(printable).collect::<Vec<_>>().join("\n");
-        Group::with_title(level.primary_title(printable(&diagnostic.message)).id(diagnostic.code.name))
+        Group::with_title(level.primary_title(printable(&abridged(&diagnostic.message))).id(diagnostic.code.name))
             .elements(diagnostic.labels.iter().flat_map(|label| self.show(label)))
-            .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(lines(note))))
-            .elements(help(diagnostic).map(|help| Level::HELP.message(printable(&help))))
+            .elements(diagnostic.notes.iter().map(|note| Level::NOTE.message(lines(&abridged(note)))))
+            .elements(help(diagnostic).map(|help| Level::HELP.message(printable(&abridged(&help)))))
     }
 
     fn show(&self, Label { place, message }: &Label) -> Vec<Element<'static>> {
-        let label = printable(message);
+        let label = printable(&abridged(message));
         let Some((object, names)) = self.0.get(place.object) else { return Vec::new() };
         let name = printable(&object.name);
         if let (Some(source), Some(bytes)) = (&object.source, object.text_range(&place.at)) {

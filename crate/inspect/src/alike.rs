@@ -1,7 +1,7 @@
 //! Declarations of the linked module that look alike but did not merge, and why.
 
 use crate::inspection::Link;
-use crate::{Inspection, Spot};
+use crate::{IdFilter, IdRow, Inspection, Spot};
 use hashbrown::HashMap;
 use spvld_analysis::Types;
 use spvld_analysis::identity::{Detail, Identities};
@@ -10,6 +10,10 @@ use spvld_spv::view::StructType;
 use spvld_spv::{Id, IdMap, Inst};
 
 const MAX_LOOK_ALIKES: usize = 4;
+
+/// The parts of large types that one list of reasons may compare. A type with few parts always gets its reason.
+const MAX_COMPARED_PARTS: usize = 1 << 22;
+const FEW_PARTS: usize = 64;
 
 pub(crate) struct Alike {
     shapes: Identities,
@@ -44,6 +48,31 @@ impl Link {
             }
             Alike { shapes, partners }
         })
+    }
+
+    /// Every ID that has a look-alike. Each level of a deep type may be one, and each reason walks to the bottom.
+    pub fn kept_apart(&self) -> Vec<IdRow> {
+        let (parts, mut compared, mut rows) = (self.part_counts(), 0, Vec::new());
+        for listed @ (_, id) in self.listed(IdFilter::Apart) {
+            let is_small = parts.get(id) <= FEW_PARTS;
+            let filter = if is_small || compared < MAX_COMPARED_PARTS { IdFilter::Apart } else { IdFilter::All };
+            compared += if is_small || filter == IdFilter::All { 0 } else { parts.get(id) };
+            rows.push(self.id_row(listed, filter, usize::MAX));
+        }
+        rows
+    }
+
+    /// For each declaration, no fewer than the references that a walk from it follows.
+    fn part_counts(&self) -> IdMap<usize> {
+        let module = self.output.module();
+        let (mut parts, all) = (module.id_map::<usize>(), module.words().len());
+        for (id, inst) in self.output.declarations() {
+            // One that is not counted yet lies ahead, and may lead anywhere.
+            let of_part = |(_, part)| if parts.get(part) == 0 { all } else { parts.get(part) };
+            let count = module.uses(inst).map(of_part).fold(1, usize::saturating_add);
+            parts.set(id, count.min(all));
+        }
+        parts
     }
 
     /// The likeliest first: the same name, the same shape, and for a struct one member more, fewer or different.

@@ -2,7 +2,7 @@
 
 use crate::inspection::Link;
 use crate::subject::Subject;
-use crate::wire::mentions;
+use crate::wire::{abridged, mentions};
 use crate::{Excerpt, Fate, InputId, Inspection, Spot};
 use serde::{Deserialize, Serialize};
 use spvld_spv::{Id, Inst, Section, spirv::Op};
@@ -151,6 +151,7 @@ impl Link {
         }
         let partner = (filter == IdFilter::Apart).then(|| self.alike().partners.get(id));
         let reason = partner.map(|other| self.reason_apart(id, other, &format!("in `{}`", subject.label(other))));
+        let reason = reason.map(|reason| abridged(&reason));
         IdRow { copies: self.folded_into(id).len().max(row.members.len()), saved: self.saved_by(id), reason, ..row }
     }
 }

@@ -43,4 +43,4 @@ pub use rows::{Fold, Row, Style, Token, TokenClass, Word};
 pub use search::Found;
 pub use spot::{Position, Span, Spot};
 pub use symbols::SymbolRow;
-pub use wire::{Excerpt, InputId};
+pub use wire::{Excerpt, InputId, abridged};

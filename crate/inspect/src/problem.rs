@@ -1,6 +1,6 @@
 //! Diagnostics with lines, columns and excerpts in place of byte ranges.
 
-use crate::wire::clipped;
+use crate::wire::{abridged, clipped};
 use crate::{Span, Spot};
 use serde::{Deserialize, Serialize};
 use spvld_spv::dis::{Line, Names};
@@ -68,18 +68,18 @@ impl Problem {
                     (None, Some(Edit { object: place.object, span, text: text.clone() }))
                 }
             };
-            Some(Fix { title: fix.title.clone(), flag, edit })
+            Some(Fix { title: abridged(&fix.title), flag, edit })
         });
         Self {
             code: diagnostic.code.name,
             severity: if diagnostic.is_error() { "error" } else { "warning" },
-            message: diagnostic.message.clone(),
+            message: abridged(&diagnostic.message),
             mentions: diagnostic
                 .labels
                 .iter()
                 .filter_map(|label| Some(mention(label, object(label.place.object)?)))
                 .collect(),
-            notes: diagnostic.notes.clone(),
+            notes: diagnostic.notes.iter().map(|note| abridged(note)).collect(),
             cure: diagnostic.code.cure,
             fix,
         }
@@ -100,7 +100,7 @@ fn mention(label: &Label, object: &Object) -> Mention {
             .unwrap_or_default()
         }
     };
-    Mention { file: object.name.clone(), spot, message: label.message.clone(), excerpt }
+    Mention { file: object.name.clone(), spot, message: abridged(&label.message), excerpt }
 }
 
 /// The line with its IDs as messages call them.
@@ -109,7 +109,7 @@ fn labelled(object: &Object, Line { mut text, tokens }: Line) -> String {
         tokens.iter().take_while(|token| token.bytes.start <= EXCERPT_BYTES).collect::<Vec<_>>().into_iter().rev()
     {
         if let Some(id) = token.id {
-            text.replace_range(token.bytes.clone(), &object.label(id));
+            text.replace_range(token.bytes.clone(), &clipped(&object.label(id), EXCERPT_BYTES));
         }
     }
     text

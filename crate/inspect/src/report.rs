@@ -1,5 +1,6 @@
 //! What `spvld inspect` prints, as JSON and as text.
 
+use crate::inspection::Link;
 use crate::layout::sections_of;
 use crate::{Excerpt, InputId};
 use crate::{
@@ -51,11 +52,9 @@ impl Report {
     /// After a failed link, that is the inputs, the symbols and the diagnostics.
     pub fn of_link(inspection: &Inspection) -> Self {
         let (layout, link) = (inspection.layout(), inspection.link.as_ref());
-        let list = |filter| {
-            link.iter()
-                .flat_map(|link| link.listed(filter).into_iter().map(move |id| link.id_row(id, filter, usize::MAX)))
-                .collect()
-        };
+        let dropped = link.iter().flat_map(|link| {
+            link.listed(IdFilter::Dropped).into_iter().map(|id| link.id_row(id, IdFilter::Dropped, usize::MAX))
+        });
         let declared = link.iter().flat_map(|link| {
             link.output.declarations().map(|(id, _)| link.id_row((None, id), IdFilter::All, usize::MAX))
         });
@@ -65,8 +64,8 @@ impl Report {
             sections: layout.sections.clone(),
             inputs: layout.inputs.clone(),
             ids: declared.collect(),
-            kept_apart: list(IdFilter::Apart),
-            dropped: list(IdFilter::Dropped),
+            kept_apart: link.map(Link::kept_apart).unwrap_or_default(),
+            dropped: dropped.collect(),
             symbols: inspection.all_symbols().iter().map(|symbol| inspection.symbol_row(symbol, usize::MAX)).collect(),
             steps: inspection.steps(),
             diagnostics: inspection.problems(inspection.diagnostics()),
@@ -169,9 +168,6 @@ impl Display for Report {
                 self.files(&row.importers),
             ]
         })?;
-        match self.interface.to_string() {
-            interface if interface.is_empty() => Ok(()),
-            interface => write!(f, "\n{interface}"),
-        }
+        write!(f, "\n{}", self.interface)
     }
 }

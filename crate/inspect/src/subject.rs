@@ -3,8 +3,10 @@
 use crate::outline::Outline;
 use crate::search::Hits;
 use crate::wire::clipped;
+use hashbrown::HashMap;
 use spvld_spv::annotations::Decorated;
 use spvld_spv::dis::{Line, Names};
+use spvld_spv::limits::MAX_NAME_BYTES;
 use spvld_spv::spirv::Op;
 use spvld_spv::{Id, Inst, Module, Object, view};
 use std::cell::{OnceCell, RefCell};
@@ -17,6 +19,7 @@ pub(crate) struct Subject {
     names: OnceCell<Names>,
     outline: OnceCell<Outline>,
     has_cpp_symbols: OnceCell<bool>,
+    type_names: RefCell<HashMap<Id, String>>,
     pub last_search: RefCell<Hits>,
 }
 
@@ -27,6 +30,7 @@ impl Subject {
             names: OnceCell::new(),
             outline: OnceCell::new(),
             has_cpp_symbols: OnceCell::new(),
+            type_names: RefCell::default(),
             last_search: RefCell::default(),
         }
     }
@@ -67,10 +71,16 @@ impl Subject {
     /// What a definition is, much as a shading language would say it.
     pub fn meaning(&self, inst: Inst) -> String {
         match inst.op() {
-            Op::Function => self.object.type_name(view::Function(inst).signature()),
-            Op::Variable => self.object.type_name(inst.type_id()),
+            Op::Function => self.type_name(view::Function(inst).signature()),
+            Op::Variable => self.type_name(inst.type_id()),
             _ => self.summary(inst),
         }
+    }
+
+    /// Any number of rows may show one type, so it is spelled once and cut short.
+    fn type_name(&self, id: Id) -> String {
+        let spell = || clipped(&self.object.type_name(id), MAX_NAME_BYTES);
+        self.type_names.borrow_mut().entry(id).or_insert_with(spell).clone()
     }
 
     /// The words of a definition with its names and decorations, and of a function with its body.

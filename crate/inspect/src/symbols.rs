@@ -1,10 +1,11 @@
 //! Who defines and who imports each symbol.
 
-use crate::wire::{first_few, mentions};
+use crate::wire::{clipped, first_few, mentions};
 use crate::{Excerpt, InputId, Inspection};
 use hashbrown::HashSet;
 use serde::Serialize;
 use spvld_link::{Symbol, SymbolSite, SymbolState, codes};
+use spvld_spv::limits::MAX_NAME_BYTES;
 use spvld_spv::{At, Diagnostic, Place};
 
 pub(crate) const SITES_SHOWN: usize = 4;
@@ -94,7 +95,7 @@ impl Inspection {
                 .first()
                 .copied()
                 .or(symbol.sites.first())
-                .map(|site| site.signature.clone())
+                .map(|site| clipped(&site.signature, MAX_NAME_BYTES))
                 .unwrap_or_default(),
             state: match symbol.state {
                 _ if *trouble == Some(Trouble::Mismatch) => "mismatch",

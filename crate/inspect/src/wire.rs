@@ -37,6 +37,19 @@ pub(crate) fn clipped(text: &str, bytes: usize) -> String {
     spvld_spv::printable(&text[..end]) + if end < text.len() { "…" } else { "" }
 }
 
+/// A message without the middle of each line that a long name has blown up. A thousand messages may quote one name.
+pub fn abridged(message: &str) -> String {
+    const END_BYTES: usize = 500;
+    let abridge = |line: &str| match line.len().checked_sub(2 * END_BYTES) {
+        Some(excess @ 1..) => {
+            let (head, tail) = (line.floor_char_boundary(END_BYTES), line.floor_char_boundary(END_BYTES + excess));
+            format!("{}…{}", &line[..head], &line[tail..])
+        }
+        _ => line.to_owned(),
+    };
+    message.split_inclusive('\n').map(abridge).collect()
+}
+
 /// The first `most`, and then a count of the rest.
 pub(crate) fn first_few<T>(mut all: impl Iterator<Item = T>, most: usize, spell: impl Fn(T) -> String) -> Vec<String> {
     let mut shown: Vec<_> = all.by_ref().take(most).map(spell).collect();

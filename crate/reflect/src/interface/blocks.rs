@@ -4,6 +4,7 @@ use super::byte_map::DEPTH_SHOWN;
 use super::clamp;
 use super::entry::Reflector;
 use super::model::{Block, BlockMember, Extent};
+use super::spelling::short;
 use hashbrown::{HashMap, HashSet};
 use spvld_analysis::Member;
 use spvld_spv::Id;
@@ -48,11 +49,11 @@ fn block(reflector: &Reflector, id: Id, inner: &HashMap<Id, Block>) -> Block {
     };
     let size = members.iter().map(BlockMember::end).max().unwrap_or(0);
     let padding = members.iter().map(data_of).fold(size, u32::saturating_sub);
-    Block { id, name: reflector.name(id), size, padding, members }
+    Block { id, name: reflector.spelling.name(id), size, padding, members }
 }
 
 fn member(reflector: &Reflector, member: &Member, offset: u32) -> BlockMember {
-    let Reflector { object, module, types, .. } = *reflector;
+    let Reflector { module, types, .. } = *reflector;
     let innermost = types.innermost(member.ty);
     let is_matrix = module.op_of(innermost) == Op::TypeMatrix;
     let arrays =
@@ -72,8 +73,8 @@ fn member(reflector: &Reflector, member: &Member, offset: u32) -> BlockMember {
     }
     BlockMember {
         index: member.index,
-        name: member.name().map_or_else(|| format!("member {}", member.index), Into::into),
-        ty: object.type_name(member.ty),
+        name: member.name().map_or_else(|| format!("member {}", member.index), |name| short(&name)),
+        ty: reflector.spelling.ty(member.ty),
         offset,
         size: clamp(types.size(member.ty, member.matrix)),
         padding: 0,

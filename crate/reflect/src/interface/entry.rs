@@ -2,19 +2,28 @@
 
 use super::clamp;
 use super::model::*;
-use hashbrown::HashSet;
+use super::spelling::Spelling;
+use hashbrown::{HashMap, HashSet};
 use spvld_analysis::identity::{Detail, Identities};
+use spvld_analysis::locations::block_of;
 use spvld_analysis::{Analysis, IoPart, Types};
 use spvld_spv::grammar::{EnumId, Kind};
 use spvld_spv::spirv::{BuiltIn, Decoration, StorageClass};
 use spvld_spv::{Id, Inst, Model, Module, Object, limits, view};
+use std::cell::RefCell;
+
+/// So many annotations or operands to read, or bytes of names to hold, count as one more item of an interface.
+const READS_PER_ITEM: usize = 32;
+const BYTES_PER_ITEM: usize = 64;
 
 pub(super) struct Reflector<'a> {
-    pub object: &'a Object,
+    pub spelling: Spelling<'a>,
     pub module: &'a Module,
     pub types: &'a Types<'a>,
     /// Types by their offsets and strides, and by their structure alone.
     pub layouts: Identities,
+    /// Whether all members of a block have a decoration.
+    pub shared_by_members: RefCell<HashMap<(Id, Decoration), bool>>,
     shapes: Identities,
     analysis: &'a Analysis<'a>,
     items: usize,
@@ -24,7 +33,8 @@ impl<'a> Reflector<'a> {
     pub fn new(object: &'a Object, analysis: &'a Analysis<'a>) -> Self {
         let types = &analysis.types;
         let (layouts, shapes) = (Identities::new(types, Detail::Layout), Identities::new(types, Detail::Shape));
-        Self { object, module: &object.module, types, layouts, shapes, analysis, items: 0 }
+        let (spelling, shared_by_members) = (Spelling::new(object), RefCell::default());
+        Self { spelling, module: &object.module, types, layouts, shared_by_members, shapes, analysis, items: 0 }
     }
 
     pub fn entry_point(&mut self, entry: view::EntryPoint<'a>) -> EntryPoint {
@@ -38,13 +48,21 @@ impl<'a> Reflector<'a> {
             ..EntryPoint::default()
         };
         if !described.truncated {
-            described.modes = self.analysis.modes.of(entry.function()).iter().map(|mode| self.mode(mode.0)).collect();
+            let modes = self.analysis.modes.of(entry.function());
+            described.modes = modes.iter().map(|mode| self.mode(mode.0)).collect();
             described.workgroup_size = self.analysis.modes.workgroup_size(entry, &self.types.constants);
             described.arguments = self.arguments(entry.function());
-            self.items += described.modes.len() + described.arguments.len();
+            self.items += modes.iter().map(|mode| 1 + mode.0.words.len() / READS_PER_ITEM).sum::<usize>();
+            self.items += described.arguments.iter().map(|argument| self.weight(argument.id)).sum::<usize>();
             self.add_globals(entry, &mut described);
+            self.items += text_bytes(&described) / BYTES_PER_ITEM;
         }
         described
+    }
+
+    /// What describing `id` once more counts for.
+    fn weight(&self, id: Id) -> usize {
+        1 + self.module.annotations_of(id).len() / READS_PER_ITEM
     }
 
     fn add_globals(&mut self, entry: view::EntryPoint<'a>, described: &mut EntryPoint) {
@@ -54,7 +72,7 @@ impl<'a> Reflector<'a> {
         let roots = entry.interface().iter().copied().chain([entry.function()]).chain(of_modes);
         let globals = calls.globals(roots.chain(modes.size_constant_of(entry)));
         let globals: Vec<_> = globals.filter_map(|id| module.def(id)).collect();
-        self.items += globals.len();
+        self.items += globals.iter().map(|global| self.weight(global.id())).sum::<usize>();
         described.specialization_constants = self.specialization_constants(globals.iter().copied());
         for variable in globals.into_iter().filter_map(Inst::view::<view::Variable>) {
             self.add_variable(entry.model(), variable, used.contains(&variable.id()), described);
@@ -72,9 +90,16 @@ impl<'a> Reflector<'a> {
             (_, Some(descriptor)) => to.descriptors.push(descriptor),
             (Some(class @ (Input | Output)), _) => {
                 to.truncated |= self.items > limits::MAX_INTERFACE_ITEMS;
-                for part in if to.truncated { Vec::new() } else { self.types.io_parts(model, variable) } {
-                    let varying = self.varying(&part, used || variable.initializer().is_some());
-                    self.items += 1 + varying.cells.len();
+                if to.truncated {
+                    return;
+                }
+                self.items += self.weight(block_of(self.module, variable)) - 1;
+                let has_offset = self.module.has_decoration(variable.id(), Decoration::Offset);
+                for part in self.types.io_parts(model, variable) {
+                    let mut varying = self.varying(&part, used || variable.initializer().is_some());
+                    varying.matching.is_captured |= has_offset;
+                    let bytes = varying.name.len() + varying.ty.len() + varying.block.as_ref().map_or(0, String::len);
+                    self.items += 1 + varying.cells.len() + bytes / BYTES_PER_ITEM;
                     if class == Input { &mut to.inputs } else { &mut to.outputs }.push(varying);
                 }
             }
@@ -91,20 +116,20 @@ impl<'a> Reflector<'a> {
         let IoPart { variable, ty, io, .. } = *part;
         let builtin = io.builtin.map(|builtin| builtin.name());
         let name = match &part.member {
-            Some((_, member)) => member.name().map(Into::into),
-            None => self.object.name_of(variable).map(Into::into),
+            Some((block, member)) => self.spelling.member(*block, member),
+            None => self.spelling.given(variable),
         };
         let unnamed = || match (&part.member, builtin) {
             (_, Some(builtin)) => builtin.into(),
-            (Some((_, member)), _) => format!("{}.{}", self.name(variable), member.index),
-            _ => self.name(variable),
+            (Some((_, member)), _) => format!("{}.{}", self.spelling.name(variable), member.index),
+            _ => self.spelling.name(variable),
         };
         let cells = self.types.cells(part).into_iter();
         Varying {
             id: variable,
             name: name.unwrap_or_else(unnamed),
-            ty: self.object.type_name(ty),
-            block: part.member.as_ref().map(|&(block, _)| self.name(block)),
+            ty: self.spelling.ty(ty),
+            block: part.member.as_ref().map(|&(block, _)| self.spelling.name(block)),
             member: part.member.as_ref().map(|(_, member)| member.index),
             location: io.location,
             component: io.location.map(|_| io.component.unwrap_or(0)),
@@ -123,26 +148,25 @@ impl<'a> Reflector<'a> {
 
     fn matching(&self, part: &IoPart) -> Matching {
         let vector = self.module.get::<view::VectorType>(part.ty);
-        let has_member_offset = part.member.as_ref().is_some_and(|(_, member)| member.offset.is_some());
         Matching {
             shape: self.shapes.of(part.ty),
             is_position: part.io.is(BuiltIn::Position),
             vector: vector.map(|ty| (self.shapes.of(ty.component()), ty.count())),
             is_patch: part.io.has(Decoration::Patch),
             is_per_primitive: part.io.has(Decoration::PerPrimitiveEXT),
-            is_captured: has_member_offset || self.module.has_decoration(part.variable, Decoration::Offset),
+            is_captured: part.member.as_ref().is_some_and(|(_, member)| member.offset.is_some()),
         }
     }
 
     fn mode(&self, inst: Inst) -> String {
         let mut words = Vec::new();
         // A damaged mode shows the operands before the fault, which reading has reported.
-        let _ = self.object.module.for_each_operand(inst, |operand| {
+        let _ = self.module.for_each_operand(inst, |operand| {
             let word = inst.word(operand.index);
             words.push(match operand.kind {
                 Kind::Enum(kind) => kind.name_of(word).into(),
                 Kind::Id => {
-                    self.types.constants.scalar(word).map_or_else(|| self.object.label(word), |it| it.to_string())
+                    self.types.constants.scalar(word).map_or_else(|| self.spelling.label(word), |it| it.to_string())
                 }
                 _ => word.to_string(),
             });
@@ -158,15 +182,21 @@ impl<'a> Reflector<'a> {
             let attributes = attributes.map(|found| EnumId::FUNCTION_PARAMETER_ATTRIBUTE.name_of(found.value()));
             Argument {
                 id,
-                name: self.name(id),
-                ty: self.object.type_name(parameter.type_id()),
+                name: self.spelling.name(id),
+                ty: self.spelling.ty(parameter.type_id()),
                 attributes: attributes.collect(),
             }
         };
         module.function(function).into_iter().flat_map(|span| module.parameters(span)).map(argument).collect()
     }
+}
 
-    pub fn name(&self, id: Id) -> String {
-        self.object.name_of(id).map_or_else(|| self.object.label(id), Into::into)
-    }
+/// Of all but its inputs and outputs, which are counted as they are added.
+fn text_bytes(entry: &EntryPoint) -> usize {
+    let variables = entry.push_constants.iter().chain(&entry.payloads).chain(&entry.globals);
+    let mut bytes = entry.modes.iter().map(String::len).sum::<usize>();
+    bytes += variables.map(|it| it.name.len() + it.ty.len()).sum::<usize>();
+    bytes += entry.descriptors.iter().map(|it| it.name.len() + it.ty.len()).sum::<usize>();
+    bytes += entry.arguments.iter().map(|it| it.name.len() + it.ty.len()).sum::<usize>();
+    bytes + entry.specialization_constants.iter().map(|it| it.name.len()).sum::<usize>()
 }

@@ -4,6 +4,7 @@ use super::model::*;
 use crate::codes;
 use hashbrown::{HashMap, HashSet};
 use spvld_analysis::locations::past_limit;
+use spvld_spv::codes::shared::PARTLY_CHECKED;
 use spvld_spv::{Code, Diagnostic, Id, Object, Place};
 
 struct Findings<'a> {
@@ -16,7 +17,8 @@ struct Findings<'a> {
 /// A variable that a finding is about: its entry point's index, its ID and what to say of it.
 type Subject = (usize, Id, String);
 
-pub(super) fn find(object: &Object, interface: &Interface) -> Vec<Finding> {
+/// `stopped_at` is the first entry point that was left without a partner for lack of steps.
+pub(super) fn find(object: &Object, interface: &Interface, stopped_at: Option<usize>) -> Vec<Finding> {
     let mut findings = Findings { object, interface, all: Vec::new(), counts: HashMap::new() };
     for (index, entry) in interface.entry_points.iter().enumerate() {
         findings.overlaps(index, "inputs", &entry.inputs);
@@ -24,6 +26,10 @@ pub(super) fn find(object: &Object, interface: &Interface) -> Vec<Finding> {
         findings.shared_slots(index);
     }
     findings.connections();
+    if let Some(entry) = stopped_at {
+        let message = "the stages have too many inputs and outputs between them, so not all are compared";
+        findings.warn(PARTLY_CHECKED, message.into(), &[(entry, 0, "comparing stopped here".into())]);
+    }
     findings.descriptors_across_stages();
     findings.push_constants_across_stages();
     findings.all
@@ -102,7 +108,9 @@ impl<'a> Findings<'a> {
         // An output that one of several partners reads is not unread, and one that none reads is reported once.
         let mut settled: HashSet<_> =
             wires().filter(|(_, wire)| wire.input.is_some()).map(|(it, wire)| (it.from, wire.output)).collect();
-        for (connection, wire) in wires() {
+        for (connection, wire) in
+            wires().filter(|(_, it)| !matches!(it.state, WireState::Matched | WireState::Narrowed))
+        {
             if wire.state != WireState::Unread || settled.insert((connection.from, wire.output)) {
                 self.wire(connection, wire);
             }
@@ -158,7 +166,7 @@ impl<'a> Findings<'a> {
                 let users = firsts.entry(slot).or_default();
                 let mut others = users.iter().filter(|(other, _)| self.entry(*other).model != entry.model);
                 let clash = others.find(|(_, other)| !other.agrees_with(descriptor)).copied();
-                if users.iter().all(|(other, _)| self.entry(*other).model != entry.model) {
+                if users.iter().all(|(other, _)| self.entry(*other).model.known() != entry.model.known()) {
                     users.push((index, descriptor));
                 }
                 let Some((other, first)) =
@@ -181,7 +189,7 @@ impl<'a> Findings<'a> {
         let mut firsts = HashMap::new();
         let mut compared = HashSet::new();
         for (index, entry) in self.interface.entry_points.iter().enumerate() {
-            for variable in entry.push_constants.iter().filter(|it| compared.insert((entry.model, it.block))) {
+            for variable in entry.push_constants.iter().filter(|it| compared.insert((entry.model.known(), it.block))) {
                 for member in variable.block.and_then(|id| self.interface.block(id)).iter().flat_map(|it| &it.members) {
                     let (other, id, first) = *firsts.entry(member.offset).or_insert((index, variable.id, member));
                     if self.entry(other).model != entry.model && first.extent.shape != member.extent.shape {

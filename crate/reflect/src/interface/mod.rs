@@ -8,6 +8,7 @@ mod entry;
 mod findings;
 mod model;
 mod resources;
+mod spelling;
 mod stages;
 mod text;
 
@@ -32,8 +33,9 @@ pub fn interface_with(object: &Object, analysis: &Analysis) -> Interface {
     let mut interface =
         Interface { entry_points, unused_descriptors, specialization_constants, ..Interface::default() };
     interface.blocks = blocks::describe(&reflector, interface.block_roots());
-    interface.connections = stages::connect(&interface.entry_points);
-    interface.findings = findings::find(object, &interface);
+    let pairing = stages::connect(&interface.entry_points);
+    interface.connections = pairing.connections;
+    interface.findings = findings::find(object, &interface, pairing.stopped_at);
     interface
 }
 
@@ -62,7 +64,7 @@ impl EntryPoint {
 
     /// Such as ``Fragment `main` ``.
     pub fn title(&self) -> String {
-        format!("{} `{}`", self.stage, self.name)
+        format!("{} `{}`", self.stage, spelling::short(&self.name))
     }
 }
 

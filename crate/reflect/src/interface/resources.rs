@@ -57,7 +57,7 @@ impl Reflector<'_> {
         Some(Descriptor {
             id,
             name: self.variable_name(id, resource.id),
-            ty: self.object.type_name(whole.id),
+            ty: self.spelling.ty(whole.id),
             set: self.module.decoration_value(id, Decoration::DescriptorSet),
             binding: self.module.decoration_value(id, Decoration::Binding),
             kind: kind.name(),
@@ -99,7 +99,7 @@ impl Reflector<'_> {
     }
 
     fn qualifiers(&self, variable: Id, resource: &Type) -> Vec<String> {
-        let has = |kind| self.module.has_decoration(variable, kind) || self.types.all_members_have(resource.id, kind);
+        let has = |kind| self.module.has_decoration(variable, kind) || self.all_members_have(resource.id, kind);
         let mut all: Vec<String> =
             ACCESS.into_iter().filter(|&(kind, _)| has(kind)).map(|(_, name)| name.into()).collect();
         let format = resource.inst.view().map(ImageType::format).filter(|&format| format != ImageFormat::Unknown);
@@ -107,6 +107,11 @@ impl Reflector<'_> {
         let attachment = self.module.decoration_value(variable, Decoration::InputAttachmentIndex);
         all.extend(attachment.map(|index| format!("attachment {index}")));
         all
+    }
+
+    fn all_members_have(&self, block: Id, kind: Decoration) -> bool {
+        let mut known = self.shared_by_members.borrow_mut();
+        *known.entry((block, kind)).or_insert_with(|| self.types.all_members_have(block, kind))
     }
 
     pub fn unused_descriptors(&self, entry_points: &[EntryPoint]) -> Vec<Descriptor> {
@@ -125,7 +130,7 @@ impl Reflector<'_> {
         Variable {
             id,
             name: self.variable_name(id, ty),
-            ty: self.object.type_name(ty),
+            ty: self.spelling.ty(ty),
             storage_class: variable.storage().name(),
             location: self.module.decoration_value(id, Decoration::Location),
             block: (is_laid_out && self.module.op_of(ty) == Op::TypeStruct).then_some(ty),
@@ -139,7 +144,13 @@ impl Reflector<'_> {
             let (ty, id) = (inst.type_id(), inst.id());
             let spec_id = self.module.decoration_value(id, Decoration::SpecId)?;
             let default = Scalar::of(self.module, ty)?.show(self.types.constants.scalar(id)?);
-            Some(SpecializationConstant { id, spec_id, name: self.name(id), ty: self.object.type_name(ty), default })
+            Some(SpecializationConstant {
+                id,
+                spec_id,
+                name: self.spelling.name(id),
+                ty: self.spelling.ty(ty),
+                default,
+            })
         };
         let mut all: Vec<_> = globals.filter(|inst| inst.is_specializable()).filter_map(describe).collect();
         all.sort_by_key(|constant| constant.spec_id);
@@ -148,8 +159,7 @@ impl Reflector<'_> {
 
     /// A GLSL block without an instance name is known by its type's.
     fn variable_name(&self, variable: Id, ty: Id) -> String {
-        let of_block = || self.module.name(ty).filter(|_| self.module.op_of(ty) == Op::TypeStruct);
-        let name = self.module.name(variable).or_else(of_block);
-        name.map_or_else(|| self.name(variable), Into::into)
+        let of_block = || self.spelling.declared(ty).filter(|_| self.module.op_of(ty) == Op::TypeStruct);
+        self.spelling.declared(variable).or_else(of_block).unwrap_or_else(|| self.spelling.name(variable))
     }
 }

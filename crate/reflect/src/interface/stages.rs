@@ -3,7 +3,10 @@
 use super::model::{Connection, EntryPoint, Varying, Wire, WireState};
 use hashbrown::{HashMap, HashSet};
 use spvld_analysis::stages::{CONTROL, EVALUATION, FRAGMENT, GEOMETRY, MESH, Stages, VERTEX};
-use spvld_spv::limits::MAX_NEIGHBOURS;
+use spvld_spv::limits::{MAX_INTERFACE_ITEMS, MAX_NEIGHBOURS};
+
+/// One entry point may be the partner of all others, so its variables and locations count again for each try.
+const MAX_STEPS: usize = 4 * MAX_INTERFACE_ITEMS;
 
 /// Each stage with those that can feed it, nearest first. Mesh shaders feed fragment shaders too.
 const FEEDERS: [(Stages, &[Stages]); 4] = [
@@ -13,38 +16,68 @@ const FEEDERS: [(Stages, &[Stages]); 4] = [
     (FRAGMENT, &[GEOMETRY, EVALUATION, VERTEX]),
 ];
 
+#[derive(Default)]
+pub(super) struct Pairing {
+    pub connections: Vec<Connection>,
+    /// The entry point at which the steps ran out.
+    pub stopped_at: Option<usize>,
+    steps: usize,
+}
+
 /// A module does not say which entry points form a pipeline, so each is paired with the one that fits it best.
-pub(super) fn connect(entries: &[EntryPoint]) -> Vec<Connection> {
+pub(super) fn connect(entries: &[EntryPoint]) -> Pairing {
     let is_of = |entry: &EntryPoint, stages: Stages| entry.model.known().is_some() && stages.contains(entry.model);
     let of_stages = |stages| {
         (0..entries.len()).filter(|&at| !entries[at].truncated && is_of(&entries[at], stages)).collect::<Vec<_>>()
     };
-    let mut connections = Vec::new();
+    let mut pairing = Pairing::default();
     for (stage, feeders) in FEEDERS {
         let nearest = feeders.iter().find(|&&feeder| entries.iter().any(|entry| is_of(entry, feeder)));
         let producers = nearest.unwrap_or(&Stages::NONE).or(if stage == FRAGMENT { MESH } else { Stages::NONE });
-        connections.extend(pair(entries, &of_stages(producers), &of_stages(stage)));
+        pairing.pair(entries, &of_stages(producers), &of_stages(stage));
     }
-    connections
+    pairing
 }
 
-fn pair(entries: &[EntryPoint], producers: &[usize], consumers: &[usize]) -> Vec<Connection> {
-    let connection = |from, to, untried| Connection { from, to, untried, wires: wires(&entries[from], &entries[to]) };
-    let mut all = Vec::new();
-    let mut is_paired = vec![false; entries.len()];
-    for (rank, &to) in consumers.iter().enumerate() {
-        let tried = candidates(producers, to, rank);
-        let best = tried.iter().map(|&from| connection(from, to, producers.len() - tried.len())).min_by_key(cost);
-        all.extend(best.inspect(|best| is_paired[best.from] = true));
-    }
-    for (rank, &from) in producers.iter().enumerate() {
-        // One with no outputs of its own, as in a depth pass, needs no partner.
-        if !is_paired[from] && entries[from].outputs.iter().any(|output| output.location.is_some()) {
-            let tried = candidates(consumers, from, rank);
-            all.extend(tried.iter().map(|&to| connection(from, to, consumers.len() - tried.len())).min_by_key(cost));
+impl Pairing {
+    fn pair(&mut self, entries: &[EntryPoint], producers: &[usize], consumers: &[usize]) {
+        let mut is_paired = vec![false; entries.len()];
+        for (rank, &to) in consumers.iter().enumerate() {
+            let tried = candidates(producers, to, rank).into_iter().map(|from| (from, to));
+            if let Some(best) = self.add_best(entries, to, tried.collect(), producers.len()) {
+                is_paired[best.from] = true;
+            }
+        }
+        for (rank, &from) in producers.iter().enumerate() {
+            // One with no outputs of its own, as in a depth pass, needs no partner.
+            if !is_paired[from] && entries[from].outputs.iter().any(|output| output.location.is_some()) {
+                let tried = candidates(consumers, from, rank).into_iter().map(|to| (from, to));
+                self.add_best(entries, from, tried.collect(), consumers.len());
+            }
         }
     }
-    all
+
+    /// Connects `entry` by one of the pairs `tried`, out of `possible` ones.
+    fn add_best(
+        &mut self,
+        entries: &[EntryPoint],
+        entry: usize,
+        tried: Vec<(usize, usize)>,
+        possible: usize,
+    ) -> Option<&Connection> {
+        for &(from, to) in &tried {
+            if self.steps > MAX_STEPS {
+                self.stopped_at.get_or_insert(entry);
+                return None;
+            }
+            let ends = entries[from].outputs.iter().chain(&entries[to].inputs);
+            self.steps += ends.map(|end| 1 + end.cells.len()).sum::<usize>();
+        }
+        let untried = possible - tried.len();
+        let connection = |(from, to)| Connection { from, to, untried, wires: wires(&entries[from], &entries[to]) };
+        self.connections.push(tried.into_iter().map(connection).min_by_key(cost)?);
+        self.connections.last()
+    }
 }
 
 /// Those of `others` that stand near `entry`, and the one with the same rank in its stage.
