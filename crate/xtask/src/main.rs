@@ -39,7 +39,7 @@ enum Task {
         /// Default: all
         modules: Vec<site::WasmModule>,
     },
-    /// Run the linters, the type check, the Rust tests and the browser tests
+    /// Run the linters, the type check, the Rust tests, the growth test and the browser tests
     Test {
         /// Default: all
         stages: Vec<test::Stage>,

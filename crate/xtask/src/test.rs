@@ -12,6 +12,8 @@ pub enum Stage {
     Lint,
     /// cargo test
     Rust,
+    /// Instruction counts and peak memory on extreme inputs
+    Growth,
     /// Playwright, on the built site
     Browser,
 }
@@ -23,6 +25,10 @@ pub fn run(tools: &Tools, stages: &[Stage]) -> Result<()> {
     // A tool that cannot be had should stop the run before its long part.
     if runs(Stage::Rust) || runs(Stage::Browser) {
         tools.oracles()?;
+    }
+    if runs(Stage::Growth) {
+        tools.python()?;
+        tools.valgrind()?;
     }
     if runs(Stage::Browser) {
         tools.npm_packages()?;
@@ -37,9 +43,14 @@ pub fn run(tools: &Tools, stages: &[Stage]) -> Result<()> {
         lint(tools)?;
     }
     if runs(Stage::Rust) {
-        // The tests that read Khronos's files are the ignored ones.
+        // The tests that read files in ../shared are the ignored ones.
         let with_shared = sh.path_exists("../shared/corpus").then_some("--include-ignored");
         cmd!(sh, "cargo test --locked --workspace --no-fail-fast -- {with_shared...}").run()?;
+    }
+    if runs(Stage::Growth) {
+        cmd!(sh, "cargo build --locked --workspace --example counted").run()?;
+        let spvld = build_cli(tools, "dev")?;
+        cmd!(sh, "python3 -B tests/tools/growth.py {spvld} --quick").run()?;
     }
     if runs(Stage::Browser) {
         sh.set_var("SPVLD", build_cli(tools, "dev")?);

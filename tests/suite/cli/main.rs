@@ -4,9 +4,11 @@ mod caps;
 mod commands;
 mod files;
 mod messages;
+mod repetition;
 mod sharing;
+mod threads;
 
-use spvld_tests::{Output, TempDir, cli, data, files_in, read, run, tempdir};
+use spvld_tests::{Output, TempDir, cli, data, files_in, oracle, read, run, tempdir};
 use std::path::PathBuf;
 
 /// A scratch folder to run `spvld` in.
@@ -22,6 +24,13 @@ impl Folder {
 
     fn copy(&self, from: &str, names: &[&str]) {
         names.iter().for_each(|name| self.write(name, read(data(from).join(name))));
+    }
+
+    /// Also holds a shape of `growth.py`, as `SHAPE-0.spvasm` and so on.
+    fn with_shape(shape: &str, size: usize) -> Self {
+        let (folder, size) = (Self::new(), format!("--size={size}"));
+        run(oracle::script("growth.py").args(["spvld", shape, &size, "--write"]).arg(folder.path("")), b"").exits(0);
+        folder
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -52,6 +52,14 @@ impl Tools {
         Ok(())
     }
 
+    /// It counts instructions for `growth.py`.
+    pub fn valgrind(&self) -> Result<()> {
+        if self.find("valgrind").is_none() {
+            self.conda("conda", &["valgrind"]).context(install_by_hand("Valgrind", "sudo apt-get install valgrind"))?;
+        }
+        Ok(())
+    }
+
     /// The driver, with the loader and the headers that `run_compute.c` is built against.
     fn lavapipe(&self) -> Result<()> {
         let is_lavapipe = |path: &Path| path.file_name().is_some_and(|name| name.to_string_lossy().contains("lvp"));
