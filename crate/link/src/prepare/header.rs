@@ -3,7 +3,7 @@
 use crate::graph::{Graph, Input};
 use crate::load::Unit;
 use crate::report::Report;
-use crate::{NewEntry, Options, codes};
+use crate::{Options, codes};
 use spvld_spv::spirv::{AddressingModel, Capability, ExecutionModel, MemoryModel, Op};
 use spvld_spv::{Action, Api, Diagnostic, Enumerant, Inst, Place, Section, Version, view};
 use std::sync::Arc;
@@ -14,7 +14,15 @@ pub fn choose_version(units: &[Arc<Unit>], options: &Options, report: &mut Repor
     let assumed =
         || options.target_env.map(|env| env.version).or(units.iter().map(|unit| unit.module().version()).max());
     let floor = stated.or_else(assumed).unwrap_or(Version::LATEST);
-    let mut version = options.entries.iter().map(NewEntry::first_version).fold(floor, Version::max);
+    let mut version = floor;
+    for entry in &options.entries {
+        let first = entry.first_version();
+        version = version.max(first);
+        if let Some(env) = options.target_env.filter(|env| first > env.version) {
+            let message = format!("--entry {entry} needs SPIR-V {first}, but {env} takes at most {}", env.version);
+            report.push(Diagnostic::error(codes::VERSION_TOO_NEW, message));
+        }
+    }
     for (index, unit) in units.iter().enumerate() {
         let own = if unit.object.version_is_open { needed_version(unit) } else { unit.module().version() };
         version = version.max(own);
