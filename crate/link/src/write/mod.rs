@@ -101,7 +101,7 @@ fn write_code<'a>(plan: &'a Plan, order: &Order, directives: &Directives) -> Wri
             }
         }
     }
-    order.declarations.iter().for_each(|&node| write_node(&mut out, plan.graph.node(node)));
+    order.declarations.iter().for_each(|&node| write_declaration(&mut out, plan.graph.node(node)));
     order.bridges.iter().for_each(|&bridge| write_bridge(&mut out, bridge));
     order.definitions.iter().for_each(|&node| out.skip(plan.graph.node(node)));
     directives.write(&mut out, Section::Functions);
@@ -164,6 +164,13 @@ fn write_node(out: &mut Writer, node: NodeRef) {
         Kind::Debug | Kind::Note => settle_references(out.plan, node, &mut out.words[start..]),
         _ => {}
     }
+}
+
+/// With no line: spirv-val takes one among the declarations for the start of the definitions.
+fn write_declaration(out: &mut Writer, function: NodeRef) {
+    out.set_line(function.input, LineInForce::default());
+    let insts = function.input.module().insts_in(function.words.range());
+    insts.filter(|inst| !inst.is_line()).for_each(|inst| out.copy(function.input, inst));
 }
 
 /// Names `DebugInfoNone` in place of dropped code, and claims forward references only while there are some.
