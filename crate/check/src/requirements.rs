@@ -51,6 +51,11 @@ enum Seen {
 
 pub fn check(c: &Context, report: &mut Report) {
     report.run(|| version_fits_environment(c));
+    for fault in c.module.debug_faults() {
+        report.run(|| {
+            Err(fault.diagnostic(c.object, 0).note("only debug info is at fault: link with --strip-debug").into())
+        });
+    }
     let mut seen = Vec::new();
     for inst in c.module.insts() {
         let opcode = usize::from(inst.opcode());

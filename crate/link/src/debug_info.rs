@@ -49,37 +49,41 @@ pub fn none_of(input: Input) -> Option<NodeId> {
     input.nodes().find(|&node| node.kind == Kind::Debug && name(node) == "DebugInfoNone").map(|node| node.id)
 }
 
+/// The errors of debug info that stripping would cure.
+pub fn report_faulty(graph: &Graph, report: &mut Report) {
+    for input in graph.inputs() {
+        let error = unreadable(input).or_else(|| refers_forward(graph, input));
+        report.extend(error.map(|error| offer(error, "strip-debug", "drop the debug info")));
+    }
+}
+
+fn faulty(input: Input, why: &str) -> Diagnostic {
+    Diagnostic::error(codes::FAULTY_DEBUG_INFO, format!("the debug info of {} is invalid: {why}", input.name()))
+}
+
+fn unreadable(input: Input) -> Option<Diagnostic> {
+    let fault = input.module().debug_faults().first()?;
+    Some(faulty(input, &fault.diagnostic(input.object(), 0).message).at(input.place(fault.word), ""))
+}
+
 /// Debug info that refers forward where it may not, in an object that is otherwise in order, is a compiler's fault.
 /// Sorting would not make it valid, since such records are seldom wrong in that way alone.
-pub fn report_faulty(graph: &Graph, report: &mut Report) {
-    for input in graph.inputs().filter(|input| input.unit.has_debug_info) {
-        let is_early = |user: NodeRef, operand: NodeRef| {
-            operand.id >= user.id && operand.kind != Kind::Function && !may_refer_forward(user, operand)
-        };
-        let early_operand =
-            |user: NodeRef<'_>| user.operands().find(|&operand| is_early(user, input.node_by_id(operand)));
-        let mut debug_nodes = input.nodes().filter(|node| node.kind == Kind::Debug);
-        let Some((user, operand)) = debug_nodes.find_map(|user| Some((user, graph.node(early_operand(user)?)))) else {
-            continue;
-        };
-        let mut others =
-            input.nodes().filter(|node| matches!(node.kind, Kind::Debug | Kind::Constant | Kind::Variable));
-        let is_shuffled = others.any(|node| {
-            node.operands().any(|id| id > node.id && !matches!(graph.node(id).kind, Kind::Debug | Kind::Function))
-        });
-        if !is_shuffled {
-            let message = format!(
-                "the debug info of {} is invalid: a {} refers forward to a {}",
-                input.name(),
-                name(user),
-                name(operand)
-            );
-            let error = Diagnostic::error(codes::FAULTY_DEBUG_INFO, message)
-                .at(user.place(), "")
-                .at(operand.place(), "defined later");
-            report.push(offer(error, "strip-debug", "drop the debug info"));
-        }
+fn refers_forward(graph: &Graph, input: Input) -> Option<Diagnostic> {
+    if !input.unit.has_debug_info {
+        return None;
     }
+    let is_early = |user: NodeRef, operand: NodeRef| {
+        operand.id >= user.id && operand.kind != Kind::Function && !may_refer_forward(user, operand)
+    };
+    let early_operand = |user: NodeRef<'_>| user.operands().find(|&operand| is_early(user, input.node_by_id(operand)));
+    let mut debug_nodes = input.nodes().filter(|node| node.kind == Kind::Debug);
+    let (user, operand) = debug_nodes.find_map(|user| Some((user, graph.node(early_operand(user)?))))?;
+    let mut others = input.nodes().filter(|node| matches!(node.kind, Kind::Debug | Kind::Constant | Kind::Variable));
+    let is_shuffled = others.any(|node| {
+        node.operands().any(|id| id > node.id && !matches!(graph.node(id).kind, Kind::Debug | Kind::Function))
+    });
+    let error = faulty(input, &format!("a {} refers forward to a {}", name(user), name(operand)));
+    (!is_shuffled).then(|| error.at(user.place(), "").at(operand.place(), "defined later"))
 }
 
 /// Whether `user` may come before its operand `operand`.

@@ -23,6 +23,7 @@ pub struct Module {
     /// A bit for each index in `OPCODES`.
     pub(crate) opcodes_seen: [u64; OPCODES.len().div_ceil(64)],
     pub(crate) faults: Vec<Fault>,
+    pub(crate) debug_faults: Vec<Fault>,
     pub(crate) annotations: OnceLock<Annotations>,
 }
 
@@ -81,9 +82,14 @@ impl Module {
         IdMap::new(self.words.len().min(self.bound() as usize))
     }
 
-    /// What the reader found wrong. Without faults, every instruction has the operands that the grammar asks for.
+    /// What the reader found wrong. Without faults, every instruction but debug info has the operands that the grammar asks for.
     pub fn faults(&self) -> &[Fault] {
         &self.faults
+    }
+
+    /// What is wrong with the operands of debug info. Not among [`Self::faults`], since the rest reads well without it.
+    pub fn debug_faults(&self) -> &[Fault] {
+        &self.debug_faults
     }
 
     /// Where the words stop being instructions: their end, unless a word count is damaged.

@@ -133,8 +133,17 @@ impl Module {
         let listed = self.module_level.len();
         for &offset in postponed {
             if let Err((kind, index)) = self.mark_ids(offset) {
-                self.report(kind, offset + index.min(self.inst_at(offset).words.len() - 1));
-            } else if self.section_of(self.inst_at(offset), true) != Section::Functions {
+                let inst = self.inst_at(offset);
+                let word = offset + index.min(inst.words.len() - 1);
+                if !self.set_of(inst).is_some_and(ExtendedSet::is_debug_info) {
+                    self.report(kind, word);
+                    continue;
+                }
+                if self.debug_faults.len() < limits::MAX_DIAGNOSTICS {
+                    self.debug_faults.push(Fault { kind, word });
+                }
+            }
+            if self.section_of(self.inst_at(offset), true) != Section::Functions {
                 self.module_level.push(Offset::new(offset));
             }
         }
