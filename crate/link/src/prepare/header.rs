@@ -25,6 +25,8 @@ pub fn choose_version(units: &[Arc<Unit>], options: &Options, report: &mut Repor
     }
     for (index, unit) in units.iter().enumerate() {
         let own = if unit.object.version_is_open { needed_version(unit) } else { unit.module().version() };
+        // The extension for the Vulkan model builds on 1.3.
+        let own = if has_vulkan_model(unit) { own.max(Version::V1_3) } else { own };
         version = version.max(own);
         if let Some(env) = options.target_env.filter(|env| own > env.version) {
             let message = format!("{} is SPIR-V {own}, but {env} takes at most {}", unit.object.name, env.version);
@@ -32,6 +34,10 @@ pub fn choose_version(units: &[Arc<Unit>], options: &Options, report: &mut Repor
         }
     }
     version
+}
+
+pub fn has_vulkan_model(unit: &Unit) -> bool {
+    unit.directives(Section::MemoryModel).any(|models: view::Models| models.memory() == MemoryModel::Vulkan)
 }
 
 fn needed_version(unit: &Unit) -> Version {
@@ -54,8 +60,10 @@ impl Header {
         let includes = |wide: Enumerant<_>, narrow: Enumerant<_>| wide == PhysicalStorageBuffer64 && narrow == Logical;
         let addressing =
             agree(models().map(|(input, it)| (input, it.0, it.addressing())), includes, "addressing model", report);
-        let memory =
-            agree(models().map(|(input, it)| (input, it.0, it.memory())), |_, _| false, "memory model", report);
+        // The simple model promises nothing about shared memory.
+        let includes =
+            |wide: Enumerant<_>, narrow: Enumerant<_>| wide == MemoryModel::GLSL450 && narrow == MemoryModel::Simple;
+        let memory = agree(models().map(|(input, it)| (input, it.0, it.memory())), includes, "memory model", report);
         let widths = declared::<view::SamplerAddressing>(graph).map(|(input, it)| (input, it.0, it.width()));
         agree(widths, |_, _| false, "sampler addressing width", report);
 

@@ -4,6 +4,7 @@ mod annotations;
 mod bodies;
 mod directives;
 pub mod features;
+mod subgroups;
 mod writer;
 
 use crate::graph::{NodeId, NodeRef};
@@ -43,6 +44,7 @@ pub fn write(
     linkage: &Linkage,
     report: &mut Report,
 ) -> Result<Done<Written>, LinkError> {
+    subgroups::report_varying(link, plan, report);
     interfaces.features.settle_linkage(linkage.is_needed);
     let ([start, after_names, code], annotated) = parallel::both(
         plan.graph.is_large(),

@@ -2,7 +2,7 @@
 //!
 //! Such memory gets a plain twin of each laid-out type, and whole values cross over with `OpCopyLogical`.
 
-use super::{Refusals, Rewrite};
+use super::{Rewrite, copies};
 use crate::load::Kind;
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::spirv::{Decoration, Op, StorageClass};
@@ -70,7 +70,7 @@ impl<'a> Twins<'a> {
     }
 }
 
-pub fn upgrade<'a>(object: &mut Rewrite<'a>, refusals: &mut Refusals<'a>) {
+pub fn upgrade(object: &mut Rewrite) {
     let Some(twins) = Twins::allot(object) else { return };
     let (module, editor) = (object.module, &mut object.editor);
     for inst in module.insts() {
@@ -91,7 +91,14 @@ pub fn upgrade<'a>(object: &mut Rewrite<'a>, refusals: &mut Refusals<'a>) {
                 editor.add(Position::Before(inst), inst.offset, Op::CopyLogical, &[twin, plain, Store(inst).value()]);
                 editor.patch(inst)[Store::VALUE] = plain;
             }
-            Op::CopyMemory => split_copy(editor, CopyMemory(inst), &twins, refusals),
+            Op::CopyMemory => {
+                let copy = CopyMemory(inst);
+                // One that has gained memory operands is split anyway, and must load the twin then.
+                let was_marked = editor.current(inst).words != inst.words;
+                if was_marked || twins.behind(copy.target()).is_some() != twins.behind(copy.source()).is_some() {
+                    copies::split(editor, copy, |pointer| twins.behind(pointer));
+                }
+            }
             _ => {}
         }
         let named = inst.view::<Annotate>().filter(|it| it.is_name()).map(Annotate::target);
@@ -101,20 +108,4 @@ pub fn upgrade<'a>(object: &mut Rewrite<'a>, refusals: &mut Refusals<'a>) {
             editor.copy(Position::After(inst), Inst { words: &words, ..inst });
         }
     }
-}
-
-/// A copy between a twin and a laid-out type becomes a load and a store.
-fn split_copy<'a>(editor: &mut Editor, copy: CopyMemory<'a>, twins: &Twins, refusals: &mut Refusals<'a>) {
-    let (target, source, module) = (copy.target(), copy.source(), editor.module);
-    if twins.behind(target).is_some() == twins.behind(source).is_some() {
-        return;
-    }
-    if copy.access().len() > 2 {
-        return refusals.push((copy.0, "this OpCopyMemory has memory operands for each side".into()));
-    }
-    let held = |pointer| twins.behind(pointer).or(module.pointee(module.type_id_of(pointer))).unwrap_or(0);
-    let (loaded, converted, before) = (editor.fresh_id(), editor.fresh_id(), Position::Before(copy.0));
-    editor.add(before, copy.offset, Op::Load, &[&[held(source), loaded, source], copy.access()].concat());
-    editor.add(before, copy.offset, Op::CopyLogical, &[held(target), converted, loaded]);
-    editor.replace(copy.0, Op::Store, &[&[target, converted], copy.access()].concat());
 }
