@@ -17,6 +17,7 @@ pub mod modes;
 mod scalar;
 pub mod stages;
 mod types;
+pub mod widths;
 
 pub use calls::Calls;
 pub use constants::{Constants, Value};

@@ -4,7 +4,7 @@ use super::within_limit;
 use crate::Context;
 use crate::report::{Checked, Explain};
 use hashbrown::HashMap;
-use spvld_analysis::{Type, holds};
+use spvld_analysis::{Type, holds, widths};
 use spvld_spv::spirv::{Capability as Cap, Decoration, Dim, FPEncoding, ImageFormat, Op, StorageClass};
 use spvld_spv::view::{
     ArrayType, FloatType, ForwardPointer, FunctionType, ImageType, IntType, MatrixType, PointerType, SampledImageType,
@@ -54,25 +54,6 @@ pub fn check(c: &Context, ty: &Type) -> Checked {
     }
 }
 
-const STORAGE_16: [Cap; 5] = [
-    Cap::StorageBuffer16BitAccess,
-    Cap::UniformAndStorageBuffer16BitAccess,
-    Cap::StoragePushConstant16,
-    Cap::StorageInputOutput16,
-    Cap::WorkgroupMemoryExplicitLayout16BitAccessKHR,
-];
-
-const STORAGE_8: [Cap; 4] = [
-    Cap::StorageBuffer8BitAccess,
-    Cap::UniformAndStorageBuffer8BitAccess,
-    Cap::StoragePushConstant8,
-    Cap::WorkgroupMemoryExplicitLayout8BitAccessKHR,
-];
-
-fn allows_any(c: &Context, capabilities: &[Cap]) -> bool {
-    capabilities.iter().any(|&capability| c.allows(capability))
-}
-
 fn integer(c: &Context, inst: Inst) -> Checked {
     let (width, signedness) = (IntType(inst).width(), IntType(inst).signedness());
     let (width_at, signedness_at) = (inst.at(IntType::WIDTH), inst.at(IntType::SIGNEDNESS));
@@ -80,8 +61,8 @@ fn integer(c: &Context, inst: Inst) -> Checked {
     match width {
         32 => {}
         1.. if c.has(Cap::ArbitraryPrecisionIntegersALTERA) => {}
-        16 if allows_any(c, &STORAGE_16) || c.features.has_extension("SPV_AMD_gpu_shader_int16") => {}
-        8 if allows_any(c, &STORAGE_8) => {}
+        16 if c.allows_any(widths::INT16.capabilities) || c.features.has_extension("SPV_AMD_gpu_shader_int16") => {}
+        8 if c.allows_any(widths::INT8.capabilities) => {}
         4 if c.allows(Cap::Int4TypeINTEL) => {}
         8 => need(Cap::Int8)?,
         16 => need(Cap::Int16)?,
@@ -113,7 +94,11 @@ fn float(c: &Context, inst: Inst) -> Checked {
     let need = |any_of| c.need(any_of, word, format_args!("a {width}-bit float"));
     match width {
         32 => Ok(()),
-        16 if allows_any(c, &STORAGE_16) || c.features.has_extension("SPV_AMD_gpu_shader_half_float") => Ok(()),
+        16 if c.allows_any(widths::FLOAT16.capabilities)
+            || c.features.has_extension("SPV_AMD_gpu_shader_half_float") =>
+        {
+            Ok(())
+        }
         16 => need(&[Cap::Float16, Cap::Float16Buffer]),
         64 => need(&[Cap::Float64]),
         _ => fail!(TYPE_DECLARATION, word, "there is no {width}-bit float"; "use 16, 32 or 64 bits"),

@@ -2,47 +2,33 @@
 
 use super::Unit;
 use hashbrown::HashSet;
-use spvld_analysis::{Stages, demands, stages};
+use spvld_analysis::{Stages, demands, stages, widths};
 use spvld_spv::grammar::{EnumId, Requirements};
 use spvld_spv::spirv::{BuiltIn, Capability as C, Op};
 use spvld_spv::{Inst, Module, Version, view};
 
-const fn any_of(capabilities: &'static [u32]) -> Requirements {
-    Requirements { first_version: Some(Version::V1_0), last_version: None, capabilities, extensions: &[] }
-}
-
-// The grammar does not tie widths to capabilities. Storage capabilities also allow the narrow types.
-static INT8: Requirements =
-    any_of(&[C::Int8 as u32, C::StorageBuffer8BitAccess as u32, C::StoragePushConstant8 as u32]);
-static INT16: Requirements = any_of(&[
-    C::Int16 as u32,
-    C::StorageBuffer16BitAccess as u32,
-    C::StoragePushConstant16 as u32,
-    C::StorageInputOutput16 as u32,
-]);
-static FLOAT16: Requirements = any_of(&[
-    C::Float16 as u32,
-    C::Float16Buffer as u32,
-    C::StorageBuffer16BitAccess as u32,
-    C::StoragePushConstant16 as u32,
-    C::StorageInputOutput16 as u32,
-]);
-static INT64: Requirements = any_of(&[C::Int64 as u32]);
-static FLOAT64: Requirements = any_of(&[C::Float64 as u32]);
-static VECTOR16: Requirements = any_of(&[C::Vector16 as u32, C::LongVectorEXT as u32]);
-static NON_SEMANTIC: Requirements =
-    Requirements { first_version: Some(Version::V1_6), extensions: &["SPV_KHR_non_semantic_info"], ..any_of(&[]) };
+static NON_SEMANTIC: Requirements = Requirements {
+    first_version: Some(Version::V1_6),
+    last_version: None,
+    capabilities: &[],
+    extensions: &["SPV_KHR_non_semantic_info"],
+};
 
 fn beyond_grammar(inst: Inst) -> Option<&'static Requirements> {
-    match (inst.op(), inst.operands()) {
-        (Op::TypeInt, [8, _]) => Some(&INT8),
-        (Op::TypeInt, [16, _]) => Some(&INT16),
-        (Op::TypeInt, [64, _]) => Some(&INT64),
-        (Op::TypeFloat, [16]) => Some(&FLOAT16),
-        (Op::TypeFloat, [64]) => Some(&FLOAT64),
-        (Op::TypeVector, [_, 8 | 16]) => Some(&VECTOR16),
-        (Op::ExtInstImport, _) if view::Text(inst).bytes().starts_with(b"NonSemantic.") => Some(&NON_SEMANTIC),
-        _ => None,
+    match inst.op() {
+        Op::ExtInstImport if view::Text(inst).bytes().starts_with(b"NonSemantic.") => Some(&NON_SEMANTIC),
+        _ => widths::need(inst),
+    }
+}
+
+/// An instruction set that needs an extension stays only while something uses it.
+pub fn unroot_extension_sets(unit: &mut Unit) {
+    let module = &unit.object.module;
+    for set in module.extended_sets().filter_map(|id| module.get::<view::Text>(id)) {
+        if set.bytes().starts_with(b"NonSemantic.") || set.bytes().starts_with(b"SPV_") {
+            let node = unit.node_of(set.id());
+            unit.nodes[node].is_root = false;
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! The capabilities and extensions of the result.
 
+use super::unused::{self, Doubts};
 use crate::graph::{Graph, Input};
+use crate::linked::Plan;
 use crate::prepare::header::Header;
 use hashbrown::HashSet;
 use spvld_analysis::Capabilities;
 use spvld_spv::grammar::Requirements;
-use spvld_spv::spirv::Capability;
+use spvld_spv::spirv::{AddressingModel, Capability, ExecutionMode};
 use spvld_spv::{Enumerant, Inst, Section, Version, view};
 
 /// The instruction that first declared something, unless the link added it.
@@ -17,6 +19,9 @@ pub struct Features<'a> {
     pub extensions: Vec<(&'a [u8], Declared<'a>)>,
     enabled: Capabilities,
     extension_names: HashSet<&'a [u8]>,
+    /// What a stage needs, whether or not an instruction shows it.
+    supplied: Vec<Capability>,
+    mode_needs: Vec<&'static Requirements>,
 }
 
 const LINKAGE_CAPABILITIES: [&str; 2] = ["Linkage", "WeakLinkageAMD"];
@@ -54,12 +59,52 @@ impl<'a> Features<'a> {
     /// Adds the first of `any_of`, with its extension, unless one is there. A stage needs it, though no instruction says so.
     #[allow(dead_code)]
     pub fn supply(&mut self, any_of: &[Capability], version: Version) {
+        self.supplied.extend(any_of);
         let numbers: Vec<_> = any_of.iter().map(|&capability| capability as u32).collect();
         if !self.enabled.satisfy(&numbers) {
             let chosen = Enumerant::from(any_of[0]);
             self.add_capability(chosen, None);
             if let Some(entry) = chosen.entry() {
                 self.provide_extension(entry.requires, version);
+            }
+        }
+    }
+
+    /// Adds what an execution mode needs that the link adds.
+    pub fn supply_mode(&mut self, mode: ExecutionMode, version: Version) {
+        let Some(entry) = Enumerant::from(mode).entry() else { return };
+        self.satisfy(entry.requires, version);
+        self.mode_needs.push(entry.requires);
+    }
+
+    /// Drops what nothing in the result needs, and with buffer addresses their addressing model.
+    pub fn trim(&mut self, plan: &Plan, header: &mut Header) {
+        let declared = self.capabilities.iter().map(|declared| declared.0.word());
+        let mut doubts = Doubts::new(declared, self.extensions.iter().map(|declared| declared.0));
+        doubts.keep(&self.supplied);
+        self.mode_needs.iter().for_each(|need| doubts.keep_one(need));
+        unused::search(plan, &mut doubts);
+        if doubts.about_any(&[Capability::PhysicalStorageBufferAddresses])
+            && header.addressing == AddressingModel::PhysicalStorageBuffer64
+        {
+            header.addressing = AddressingModel::Logical.into();
+        }
+        self.extensions.retain(|(name, _)| !doubts.extensions.contains(name));
+        self.extension_names.retain(|name| !doubts.extensions.contains(name));
+        let is_unused = |capability: Enumerant<Capability>| doubts.capabilities.contains(&capability.word());
+        let mut dropped: Vec<_> = self.capabilities.extract_if(.., |declared| is_unused(declared.0)).collect();
+        self.enabled = Capabilities::default();
+        self.capabilities.iter().for_each(|declared| self.enabled.add(declared.0));
+        // What only a dropped capability implied, as `Geometry` does `Shader`, must now be declared.
+        while let Some((capability, from)) = dropped.pop() {
+            let implied = unused::requirements(capability.word()).flat_map(|it| it.capabilities);
+            for implied in implied.map(|&number| Enumerant::new(number)) {
+                if is_unused(implied) {
+                    dropped.push((implied, from));
+                } else if !self.enabled.satisfy(&[implied.word()]) {
+                    self.add_capability(implied, from);
+                    unused::requirements(implied.word()).for_each(|it| self.provide_extension(it, header.version));
+                }
             }
         }
     }

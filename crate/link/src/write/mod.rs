@@ -5,6 +5,7 @@ mod bodies;
 mod directives;
 pub mod features;
 mod subgroups;
+mod unused;
 mod writer;
 
 use crate::graph::{NodeId, NodeRef};
@@ -45,13 +46,13 @@ pub fn write(
     report: &mut Report,
 ) -> Result<Done<Written>, LinkError> {
     subgroups::report_varying(link, plan, report);
-    interfaces.features.settle_linkage(linkage.is_needed);
+    let header = settle_features(link, plan, &mut interfaces, linkage);
     let ([start, after_names, code], annotated) = parallel::both(
         plan.graph.is_large(),
         || {
             let directives = Directives::passed_on(&plan.graph);
             [
-                write_head(plan, order, link.header, &interfaces, &directives),
+                write_head(plan, order, header, &interfaces, &directives),
                 write_after_names(plan, order, &directives),
                 write_code(plan, order, &directives),
             ]
@@ -72,6 +73,19 @@ pub fn write(
         value: Written { frame, origins, listed: interfaces.entries.iter().map(|it| it.listed).collect() },
         summary,
     })
+}
+
+/// Returns the header of the result.
+fn settle_features(link: Link, plan: &Plan, interfaces: &mut Interfaces, linkage: &Linkage) -> Header {
+    let (Link { mut header, options, .. }, Interfaces { entries, features }) = (link, interfaces);
+    features.settle_linkage(linkage.is_needed);
+    for &mode in entries.iter().flat_map(|entry| &entry.added_modes) {
+        features.supply_mode(mode, header.version);
+    }
+    if !options.no_gc && (options.create_library || !entries.is_empty()) {
+        features.trim(plan, &mut header);
+    }
+    header
 }
 
 fn verify_ids(words: Vec<u32>, report: &mut Report) {

@@ -84,6 +84,7 @@ impl Digester<'_> {
             return Err(self.errors);
         }
         self.root_lone_strings();
+        needs::unroot_extension_sets(&mut self.unit);
         self.unit.roots =
             (0..self.unit.nodes.len()).map(LocalNode::new).filter(|&node| self.unit.nodes[node].is_root).collect();
         self.unit.has_open_array = arrays::has_open(&self.unit);

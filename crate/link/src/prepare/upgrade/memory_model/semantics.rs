@@ -13,6 +13,8 @@ const ORDERS: Semantics = Semantics::ACQUIRE
     .union(Semantics::ACQUIRE_RELEASE)
     .union(Semantics::SEQUENTIALLY_CONSISTENT);
 
+const STORAGE: Semantics = Semantics::UNIFORM_MEMORY.union(Semantics::WORKGROUP_MEMORY).union(Semantics::IMAGE_MEMORY);
+
 /// `is_control` says that the object's code may run in a tessellation control shader.
 pub fn upgrade<'a>(
     editor: &mut Editor<'a>,
@@ -33,6 +35,8 @@ pub fn upgrade<'a>(
         let orders_outputs = is_control
             && trace.is_old
             && inst.view().is_some_and(|it: ControlBarrier| fixed(it.execution()) == Some(Scope::Workgroup as u32));
+        // A failed comparison may order no more memory than one that succeeds.
+        let mut storage = STORAGE;
         _ = module.for_each_operand(inst, |operand| {
             let value = fixed(inst.word(operand.index));
             let is_memory_scope = operand.kind == Kind::Scope && operand.name == "Memory" && trace.is_old;
@@ -58,7 +62,9 @@ pub fn upgrade<'a>(
                         semantics = (semantics - ORDERS) | Semantics::ACQUIRE_RELEASE | Semantics::OUTPUT_MEMORY;
                     }
                     if trace.is_old {
+                        semantics = complete(semantics, class == "Barrier", storage);
                         semantics = upgrade_order(semantics, strongest_order(inst, operand.index));
+                        storage &= semantics;
                     }
                     if is_volatile {
                         semantics |= Semantics::VOLATILE;
@@ -92,12 +98,22 @@ fn strongest_order(inst: Inst, index: usize) -> Semantics {
     }
 }
 
+/// The Vulkan model has an order only with a storage class, and the reverse. Older compilers leave out either.
+fn complete(semantics: Semantics, is_barrier: bool, storage: Semantics) -> Semantics {
+    match (semantics.intersects(ORDERS), semantics.intersects(STORAGE | Semantics::OUTPUT_MEMORY)) {
+        (true, false) => semantics | storage,
+        (false, true) if is_barrier => semantics | Semantics::SEQUENTIALLY_CONSISTENT,
+        (false, true) => semantics - STORAGE,
+        _ => semantics,
+    }
+}
+
 /// Under GLSL450, to release is also to make available, and to acquire is to make visible.
 fn upgrade_order(mut semantics: Semantics, strongest: Semantics) -> Semantics {
     if semantics.contains(Semantics::SEQUENTIALLY_CONSISTENT) {
         semantics = (semantics - ORDERS) | strongest;
     }
-    if semantics.intersects(Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY | Semantics::IMAGE_MEMORY) {
+    if semantics.intersects(STORAGE) {
         if semantics.intersects(Semantics::RELEASE | Semantics::ACQUIRE_RELEASE) {
             semantics |= Semantics::MAKE_AVAILABLE;
         }
