@@ -1,8 +1,8 @@
 //! Gives each access to coherent or volatile memory the operands that say so.
 
 use super::super::copies::{mask_len, sides};
-use super::constant;
 use super::trace::{COHERENT, Marks, Trace, VOLATILE};
+use super::{Refusals, constant};
 use spvld_analysis::Scalar;
 use spvld_spv::grammar::{EnumId, Kind};
 use spvld_spv::spirv::{GlslStd450Op, ImageOperands, MemoryAccess, Op, Scope, StorageClass};
@@ -39,6 +39,8 @@ const TEXEL: Bits = Bits {
 struct Access<'a> {
     inst: Inst<'a>,
     marks: Marks,
+    /// Its memory is of a class that has no coherence.
+    is_private: bool,
     /// Among whom it is coherent, if at all.
     scope: Option<Scope>,
     writes: bool,
@@ -56,7 +58,7 @@ impl<'a> Access<'a> {
             Some(UniformConstant) => (0, None),
             Some(_) => (trace.marks_of(handle) & VOLATILE, None),
         };
-        Self { inst, marks, scope: scope.filter(|_| marks & COHERENT != 0), writes }
+        Self { inst, marks, is_private: scope.is_none(), scope: scope.filter(|_| marks & COHERENT != 0), writes }
     }
 
     /// `operands` start with the mask, or are empty.
@@ -82,13 +84,18 @@ impl<'a> Access<'a> {
 }
 
 /// Returns the copies that must become a load and a store.
-pub fn mark<'a>(editor: &mut Editor<'a>, trace: &Trace, version: Version) -> Vec<Inst<'a>> {
+pub fn mark<'a>(
+    editor: &mut Editor<'a>,
+    trace: &Trace,
+    version: Version,
+    refusals: &mut Refusals<'a>,
+) -> Vec<Inst<'a>> {
     let (module, mut copies) = (editor.module, Vec::new());
     for inst in module.insts() {
         let Some(&first) = inst.operands().first().filter(|_| !editor.is_removed(inst.offset)) else { continue };
         let access = || Access::new(trace, inst, first, inst.result().is_none());
         match inst.op() {
-            Op::CopyMemory | Op::CopyMemorySized => copies.extend(mark_copy(editor, trace, inst, version)),
+            Op::CopyMemory | Op::CopyMemorySized => copies.extend(mark_copy(editor, trace, inst, version, refusals)),
             Op::ImageRead | Op::ImageSparseRead | Op::ImageWrite => mark_plain(editor, inst, &TEXEL, access),
             Op::ExtInst => split_result(editor, trace, Extended(inst)),
             _ => mark_plain(editor, inst, &POINTER, access),
@@ -115,13 +122,22 @@ fn mark_plain<'a>(editor: &mut Editor, inst: Inst, bits: &Bits, access: impl Fn(
 }
 
 /// Returns the copy if it is to be split: only a pointer into shared memory may be marked as not private.
-fn mark_copy<'a>(editor: &mut Editor, trace: &Trace, inst: Inst<'a>, version: Version) -> Option<Inst<'a>> {
+fn mark_copy<'a>(
+    editor: &mut Editor,
+    trace: &Trace,
+    inst: Inst<'a>,
+    version: Version,
+    refusals: &mut Refusals<'a>,
+) -> Option<Inst<'a>> {
     let target = Access::new(trace, inst, CopyMemory(inst).target(), true);
     let source = Access::new(trace, inst, CopyMemory(inst).source(), false);
     if target.marks | source.marks == 0 {
         return None;
     }
     let is_sized = inst.op() == Op::CopyMemorySized;
+    if is_sized && target.scope.or(source.scope).is_some() && (target.is_private || source.is_private) {
+        refusals.push((inst, "this OpCopyMemorySized is between coherent and private memory".into()));
+    }
     let words = editor.current(inst).words.to_vec();
     let (head, own) = words.split_at_checked(if is_sized { CopyMemorySized::ACCESS } else { CopyMemory::ACCESS })?;
     let marked = if is_sized && version < Version::V1_4 {

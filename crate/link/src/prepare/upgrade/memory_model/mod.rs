@@ -4,7 +4,7 @@ mod accesses;
 mod semantics;
 mod trace;
 
-use super::Rewrite;
+use super::{Refusals, Rewrite};
 use crate::load::{Slot, Unit};
 use crate::prepare::header::has_vulkan_model;
 use crate::report::Report;
@@ -45,16 +45,18 @@ pub fn upgrade<'a>(
     let defined = options.allow_partial_linkage.then(|| defined_names(objects));
     for (object, trace) in objects.iter_mut().zip(traces) {
         let Some(trace) = trace else { continue };
-        let (unit, mut refusals) = (object.unit, Vec::new());
+        let (unit, mut refusals) = (object.unit, Refusals::new());
         if is_old(unit) {
             declare_model(&mut object.editor);
             let lost = trace.lost(keeps_exports, defined.as_ref());
-            refusals.extend(lost.map(|inst| (inst, "a Coherent or Volatile pointer goes to code outside this link")));
+            refusals.extend(
+                lost.map(|inst| (inst, "a Coherent or Volatile pointer goes to code outside this link".into())),
+            );
         }
         let is_control = unit.entry_points().any(|entry| entry.model() == ExecutionModel::TessellationControl)
             || (has_control || keeps_exports) && unit.symbols.iter().any(|symbol| symbol.linkage.defines());
         semantics::upgrade(&mut object.editor, &trace, is_control, &mut refusals);
-        let own = accesses::mark(&mut object.editor, &trace, version);
+        let own = accesses::mark(&mut object.editor, &trace, version, &mut refusals);
         copies.extend(own.into_iter().map(|copy| (object.index, copy)));
         for (inst, why) in refusals {
             let message = format!("{} cannot be brought to the Vulkan memory model: {why}", unit.object.name);

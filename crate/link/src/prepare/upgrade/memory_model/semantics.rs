@@ -1,7 +1,7 @@
 //! The scopes and semantics of barriers and atomics.
 
-use super::constant;
 use super::trace::{Trace, VOLATILE};
+use super::{Refusals, constant};
 use spvld_analysis::Scalar;
 use spvld_spv::grammar::Kind;
 use spvld_spv::spirv::{Capability, MemorySemantics as Semantics, Op, Scope};
@@ -16,12 +16,7 @@ const ORDERS: Semantics = Semantics::ACQUIRE
 const STORAGE: Semantics = Semantics::UNIFORM_MEMORY.union(Semantics::WORKGROUP_MEMORY).union(Semantics::IMAGE_MEMORY);
 
 /// `is_control` says that the object's code may run in a tessellation control shader.
-pub fn upgrade<'a>(
-    editor: &mut Editor<'a>,
-    trace: &Trace,
-    is_control: bool,
-    refusals: &mut Vec<(Inst<'a>, &'static str)>,
-) {
+pub fn upgrade<'a>(editor: &mut Editor<'a>, trace: &Trace, is_control: bool, refusals: &mut Refusals<'a>) {
     let module = editor.module;
     let fixed = |id| Scalar::fixed_integer(module, id).map(|value| value as u32);
     for inst in module.insts() {
@@ -53,7 +48,7 @@ pub fn upgrade<'a>(
                 }
                 _ if operand.kind != Kind::MemorySemantics => return,
                 None if is_volatile || orders_outputs => {
-                    return refusals.push((inst, "these memory semantics must change, but can be specialized"));
+                    return refusals.push((inst, "these memory semantics must change, but can be specialized".into()));
                 }
                 None => return,
                 Some(bits) => {
