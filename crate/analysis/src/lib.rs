@@ -25,7 +25,7 @@ pub use features::{Capabilities, Features};
 pub use flow::{Block, Flow};
 pub use layout::{MatrixLayout, Rules, Vectors};
 pub use locations::{Cell, IoPart};
-pub use members::{IoDecorations, Member};
+pub use members::{IoDecorations, Member, members};
 pub use modes::Modes;
 pub use scalar::{Scalar, ScalarKind};
 pub use stages::Stages;

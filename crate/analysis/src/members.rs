@@ -91,7 +91,7 @@ impl<'a> Member<'a> {
 }
 
 /// The members of `ty`; none unless it is a struct.
-pub(crate) fn members(module: &Module, ty: Id) -> Vec<Member<'_>> {
+pub fn members(module: &Module, ty: Id) -> Vec<Member<'_>> {
     let Some(declared) = module.get::<StructType>(ty) else { return Vec::new() };
     let mut all: Vec<_> =
         declared.members().iter().zip(0..).map(|(&ty, index)| Member { index, ty, ..Member::default() }).collect();

@@ -47,13 +47,22 @@ impl Stages {
         Self(self.0 | other.0)
     }
 
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    /// Empty for a model that is newer than these tables.
+    pub fn only(model: spvld_spv::Model) -> Self {
+        Self(MODELS.iter().position(|&known| model == known).map_or(0, |bit| 1 << bit))
+    }
+
     pub const fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
 
     /// A model that is newer than these tables is in every set.
     pub fn contains(self, model: spvld_spv::Model) -> bool {
-        MODELS.iter().position(|&known| model == known).is_none_or(|bit| self.0 >> bit & 1 != 0)
+        Self::only(model).without(self) == Self::NONE
     }
 }
 

@@ -75,7 +75,7 @@ spvld_spv::codes! {
     "Make a small function that calls it, and use that as the entry point.";
 
     SLOT_CONFLICT = "slot-conflict",
-    "One entry point reaches two different variables for one built-in, location or the push constants.",
+    "One entry point reaches two different variables for one built-in, location, input attachment, GLSL global or the push constants.",
     "Declare the variable alike in both objects, or give one another location.";
 
     DESCRIPTOR_ALIAS = "descriptor-alias",
@@ -83,12 +83,36 @@ spvld_spv::codes! {
     "Declare the variable alike in both objects, or give one another binding.";
 
     SPEC_ID_CONFLICT = "spec-id-conflict",
-    "Objects use one SpecId for constants with different types or defaults, so setting it sets them all.",
+    "Objects use one SpecId for constants with different types or defaults, so setting it sets them all. With different sizes, no value can.",
     "Give each its own SpecId, or declare them alike.";
 
     WORKGROUP_SIZE = "workgroup-size",
-    "A specializable WorkgroupSize would override other objects' entry points, so it must become LocalSizeId, which needs SPIR-V 1.2 and, in Vulkan, maintenance4.",
-    "Compile for Vulkan 1.3, use a fixed size, or link the entry points into separate modules.";
+    "An entry point cannot get its size. Either --entry gives none and no object does, or a specializable WorkgroupSize must become LocalSizeId, which needs SPIR-V 1.2 and, in Vulkan, maintenance4.",
+    "Give --entry a size, compile for Vulkan 1.3, use a fixed size, or link the entry points into separate modules.";
+
+    CONTRADICTORY_SIZE = "contradictory-size",
+    "Code that was compiled for one workgroup size would run with another.",
+    "Declare the same size in both, or none in a library that does not depend on it.";
+
+    WORKGROUP_BLOCK = "workgroup-block",
+    "An entry point reaches a Workgroup block and a Workgroup variable of another object. They would share their storage.",
+    "Declare the same blocks in both objects, or use plain shared variables in both.";
+
+    FORGOTTEN_IMPORT = "forgotten-import",
+    "An entry point reaches a GLSL function with the name and signature of another object's export, which nothing imports. It looks like a placeholder.",
+    "Name it with --import, or with --keep-both if each object means its own.";
+
+    UNWRITTEN_GLOBAL = "unwritten-global",
+    "A GLSL library reads a global that nothing has written. glslang drops a global's initializer under --no-link.",
+    "Make it `const`, set it in a function that runs first, or declare and set it in the file with the entry point.";
+
+    MEMBER_ORDER = "member-order",
+    "Two objects share a struct or a block, but have one member's name in different places.",
+    "Declare the members in the same order in both.";
+
+    FEEDBACK_STRIDE = "feedback-stride",
+    "An output of another object is captured past the XfbStride of its buffer.",
+    "Declare an xfb_stride that holds the outputs of all objects.";
 
     RESULT_TOO_LARGE = "result-too-large",
     "The result is past a limit of the format, or past what every consumer must take (specification, 2.17).",

@@ -3,7 +3,8 @@
 use crate::load::{Kind, LocalNode, Node, Slot, Unit};
 use spvld_spv::view::Variable;
 
-use spvld_spv::{Id, Inst, Module, Object, Place};
+use spvld_spv::{FunctionSpan, Id, Inst, Module, Object, Offset, Place};
+use std::ops::Range;
 use std::sync::Arc;
 
 spvld_spv::indices! {
@@ -161,10 +162,7 @@ impl<'a> NodeRef<'a> {
     }
 
     #[inline]
-    fn ids(
-        self,
-        range: std::ops::Range<usize>,
-    ) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + 'a {
+    fn ids(self, range: Range<usize>) -> impl DoubleEndedIterator<Item = NodeId> + ExactSizeIterator + Clone + 'a {
         let input = self.input;
         input.unit.refs[range].iter().map(move |&local| input.node_id(local))
     }
@@ -196,9 +194,13 @@ impl<'a> NodeRef<'a> {
 
     /// For a variable.
     pub fn slots(self) -> impl Iterator<Item = Slot> {
-        let (all, local) = (&self.input.unit.slots, self.input.local(self.id));
-        let own = all[all.partition_point(|claim| claim.0 < local)..].iter().take_while(move |claim| claim.0 == local);
-        own.map(|claim| claim.1)
+        self.input.unit.slots_of(self.input.local(self.id))
+    }
+
+    /// For a function.
+    pub fn span(self) -> FunctionSpan {
+        let Range { start, end } = self.words.range();
+        FunctionSpan { id: self.result(), start: Offset::new(start), end: Offset::new(end) }
     }
 
     pub fn is_code(self) -> bool {
@@ -210,7 +212,7 @@ impl<'a> NodeRef<'a> {
     }
 
     pub fn label(self) -> String {
-        self.input.object().label(self.result())
+        self.input.unit.named.label(self.result())
     }
 
     /// For a type.

@@ -13,6 +13,7 @@ mod write;
 pub mod codes;
 pub mod cpp;
 mod debug_info;
+mod glsl;
 mod graph;
 mod interop;
 mod linked;

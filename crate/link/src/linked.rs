@@ -1,6 +1,7 @@
 //! The result of a link, and the answers to "where did this come from?" and "where did that go?".
 
 use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
+use crate::interfaces::supply::Supplied;
 use crate::mark::live::{Liveness, Mark, Root};
 use crate::merge::compare::{Difference, Names, compare, decoration_difference};
 use crate::order::Numbering;
@@ -17,6 +18,7 @@ pub struct Plan {
     pub classes: Classes,
     pub live: Liveness,
     pub numbering: Numbering,
+    pub supplied: Supplied,
 }
 
 impl Plan {

@@ -92,12 +92,13 @@ impl Linker {
             },
             || interfaces::reach(link, &resolved),
         );
-        let interfaces = steps.record("Interfaces", interfaces::settle(link, &mut classes, reached, &mut report));
+        let (interfaces, supplied) =
+            steps.record("Interfaces", interfaces::settle(link, &mut classes, reached, &mut report));
         let marked = steps.record("Mark", mark::mark(link, &classes, &interfaces.entries, &bridges, &mut report)?);
         let (order, numbering) =
             steps.record("Order", order::order(&graph, &classes, &marked.live, &bridges, &mut report)?);
 
-        let plan = Plan { graph: graph.clone(), classes, live: marked.live, numbering };
+        let plan = Plan { graph: graph.clone(), classes, live: marked.live, numbering, supplied };
         let written =
             steps.record("Write", write::write(link, &plan, &order, interfaces, &marked.linkage, &mut report)?);
         Ok(Linked {

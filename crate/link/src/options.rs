@@ -19,6 +19,7 @@ pub struct Options {
     pub target_env: Option<TargetEnv>,
     pub keep: Vec<String>,
     pub imports: Vec<String>,
+    pub keep_both: Vec<String>,
     pub entries: Vec<NewEntry>,
     pub renames: Vec<Rename>,
 }
@@ -57,7 +58,12 @@ pub const FLAGS: &[Flag] = &[
         help: "Refuse SPIR-V that is too new for ENV, and take from it a version or memory model that no object states",
     },
     list("keep", "SYMBOL", "Keep this export, though no entry point uses it"),
-    list("import", "NAME", "Treat the function that OpName calls NAME as a placeholder for another object's export"),
+    list(
+        "import",
+        "[FILE:]NAME",
+        "Treat the function that OpName calls NAME as a placeholder for another object's export",
+    ),
+    list("keep-both", "NAME", "Let an object call its own GLSL function NAME, though another exports one like it"),
     list("entry", "STAGE:SYMBOL[:X,Y,Z]", "Make an exported function an entry point, with an optional workgroup size"),
     list("rename-entry", "FILE:OLD=NEW", "Rename an entry point of one input"),
 ];
@@ -92,6 +98,7 @@ impl Options {
             ("target-env", Some(value)) => self.target_env = Some(value.parse()?),
             ("keep", Some(value)) => self.keep.push(value.into()),
             ("import", Some(value)) => self.imports.push(value.into()),
+            ("keep-both", Some(value)) => self.keep_both.push(value.into()),
             ("entry", Some(value)) => self.entries.push(value.parse()?),
             ("rename-entry", Some(value)) => self.renames.push(value.parse()?),
             _ if !FLAGS.iter().any(|known| known.name == flag) => return Err(format!("unknown option --{flag}")),
@@ -121,6 +128,7 @@ impl Options {
             .chain(valued("target-env", self.target_env.as_slice()))
             .chain(valued("keep", &self.keep))
             .chain(valued("import", &self.imports))
+            .chain(valued("keep-both", &self.keep_both))
             .chain(valued("entry", &self.entries))
             .chain(valued("rename-entry", &self.renames))
             .collect()
@@ -167,7 +175,7 @@ fn parse_stage(text: &str) -> Result<ExecutionModel, String> {
 }
 
 /// Splits at the last colon that is not part of a `::`.
-fn split_last_colon(text: &str) -> Option<(&str, &str)> {
+pub(crate) fn split_last_colon(text: &str) -> Option<(&str, &str)> {
     let alone = |&at: &usize| !text[..at].ends_with(':') && !text[at + 1..].starts_with(':');
     text.rmatch_indices(':').map(|(at, _)| at).find(alone).map(|at| (&text[..at], &text[at + 1..]))
 }

@@ -141,7 +141,7 @@ fn of_target(sorted: &[Annotation], id: Id) -> &[Annotation] {
 }
 
 impl Module {
-    pub(crate) fn has_groups(&self) -> bool {
+    pub fn has_groups(&self) -> bool {
         self.contains(Op::GroupDecorate) || self.contains(Op::GroupMemberDecorate)
     }
 

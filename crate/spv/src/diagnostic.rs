@@ -92,6 +92,8 @@ pub struct Diagnostic {
     pub labels: Vec<Label>,
     pub notes: Vec<String>,
     pub fix: Option<Fix>,
+    /// Offered beside `fix`, where only the user knows which is meant.
+    pub other_fix: Option<Box<Fix>>,
 }
 
 /// See [`Diagnostic::identity`].
@@ -99,7 +101,15 @@ pub type Identity = (String, Option<(usize, usize)>);
 
 impl Diagnostic {
     pub fn error(code: &'static Code, message: impl Into<String>) -> Self {
-        Self { code, severity: Severity::Error, message: message.into(), labels: vec![], notes: vec![], fix: None }
+        Self {
+            code,
+            severity: Severity::Error,
+            message: message.into(),
+            labels: vec![],
+            notes: vec![],
+            fix: None,
+            other_fix: None,
+        }
     }
 
     pub fn warning(code: &'static Code, message: impl Into<String>) -> Self {
@@ -119,6 +129,16 @@ impl Diagnostic {
     pub fn fix(mut self, title: impl Into<String>, action: Action) -> Self {
         self.fix = Some(Fix { title: title.into(), action });
         self
+    }
+
+    pub fn or_fix(mut self, title: impl Into<String>, flag: &'static str, value: String) -> Self {
+        self.other_fix =
+            Some(Box::new(Fix { title: title.into(), action: Action::SetFlag { flag, value: Some(value) } }));
+        self
+    }
+
+    pub fn fixes(&self) -> impl Iterator<Item = &Fix> {
+        self.fix.iter().chain(self.other_fix.as_deref())
     }
 
     /// As number `count` of a list, from 1. `None` past the end of the longest list, whose last one says that it is.
@@ -167,6 +187,6 @@ impl std::fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "{}[{}]: {}", if self.is_error() { "error" } else { "warning" }, self.code.name, self.message)?;
         self.notes.iter().try_for_each(|note| write!(f, "\n  note: {note}"))?;
-        self.fix.iter().try_for_each(|fix| write!(f, "\n  help: {}", fix.title))
+        self.fixes().try_for_each(|fix| write!(f, "\n  help: {}", fix.title))
     }
 }

@@ -40,7 +40,7 @@ vocabulary! {
     AccessQualifier ACCESS_QUALIFIER, AddressingModel ADDRESSING_MODEL, BuiltIn BUILT_IN, Capability CAPABILITY,
     Decoration DECORATION, Dim DIM, ExecutionMode EXECUTION_MODE, ExecutionModel EXECUTION_MODEL,
     FPEncoding FP_ENCODING, GroupOperation GROUP_OPERATION, ImageFormat IMAGE_FORMAT, LinkageType LINKAGE_TYPE,
-    MemoryModel MEMORY_MODEL, StorageClass STORAGE_CLASS
+    MemoryModel MEMORY_MODEL, SourceLanguage SOURCE_LANGUAGE, StorageClass STORAGE_CLASS
 }
 
 impl<T: Vocabulary> Enumerant<T> {

@@ -6,8 +6,8 @@ use hashbrown::HashSet;
 use spvld_analysis::demands;
 use spvld_spv::view::Variable;
 
-use spvld_spv::spirv::ExecutionModel;
 use spvld_spv::spirv::StorageClass::*;
+use spvld_spv::spirv::{Decoration, ExecutionModel};
 use spvld_spv::{Action, EntryPoint, Id, Place, Version};
 
 /// A variable is reached, sorted and looked up by several rules, for each entry point that uses it.
@@ -31,6 +31,7 @@ pub fn check(c: &Context, report: &mut Report) {
         for variable in c.listed(entry).filter(|variable| seen_listed.insert((entry.model(), variable.offset))) {
             report.run(|| is_arrayed_for_mesh(c, entry, variable));
         }
+        report.run(|| blocks_are_aliased(c, entry));
         if c.is_for_graphics {
             vulkan::check_entry(c, entry, &used, report);
         }
@@ -78,4 +79,20 @@ fn is_arrayed_for_mesh(c: &Context, entry: EntryPoint, variable: Variable) -> Ch
         "give it an element for each vertex or primitive"
     );
     Ok(())
+}
+
+/// An entry point's Workgroup blocks lie over each other, which leaves no place for another Workgroup variable.
+fn blocks_are_aliased(c: &Context, entry: EntryPoint) -> Checked {
+    let shared = || c.listed(entry).filter(|variable| variable.storage() == Workgroup);
+    let is_block = |variable: Variable| demands::is_workgroup_block(c.module, variable);
+    let Some(block) = shared().find(|&variable| is_block(variable)) else { return Ok(()) };
+    let Some(other) = shared().find(|variable| variable.offset != block.offset) else { return Ok(()) };
+    let is_aliased =
+        |variable: Variable| is_block(variable) && c.module.has_decoration(variable.id(), Decoration::Aliased);
+    let Some(odd) = shared().find(|&variable| !is_aliased(variable)) else { return Ok(()) };
+    fail!(
+        INTERFACE, odd.offset,
+        "{} has the Workgroup block {} beside {}", entry.title(), c.label(block.id()), c.label(other.id());
+        "make each of its Workgroup variables a Block, and decorate each Aliased"
+    )
 }

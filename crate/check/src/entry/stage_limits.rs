@@ -6,28 +6,28 @@ use hashbrown::{HashMap, HashSet};
 use spvld_analysis::demands::{self, Abilities, Setting, Unmet};
 use spvld_analysis::stages::{KERNEL, Stages};
 use spvld_spv::spirv::MemoryModel;
-use spvld_spv::{EntryPoint, FunctionSpan, Id, Inst, view::Call};
+use spvld_spv::{EntryPoint, Enumerant, FunctionSpan, Id, Inst, view::Call};
 
 pub fn check(c: &Context, report: &mut Report) {
     report.run(|| entries_are_not_called(c));
+    if c.is_vulkan {
+        report.run(|| stages_go_together(c));
+    }
     if c.is_for_graphics {
         report.run(|| no_recursion(c));
     }
-    let setting =
-        Setting { version: c.version, is_vulkan: c.is_vulkan, is_glsl: c.has_memory_model(MemoryModel::GLSL450) };
-    let with_demands = |function| {
-        let all = c.body(function).map(|inst| (inst, demands::of_instruction(c.module, inst, setting)));
-        all.filter(|&(_, stages)| stages != Stages::ALL).collect::<Vec<_>>()
+    let setting = Setting {
+        version: c.version,
+        is_vulkan: c.is_vulkan,
+        is_glsl: c.has_memory_model(MemoryModel::GLSL450),
+        size_constant: c.analysis.modes.size_constant.filter(|_| c.is_vulkan),
     };
     // Entry points with the same abilities share one walk of the calls.
-    let (mut seen, mut demanding) = (HashMap::new(), HashMap::new());
+    let mut seen = HashMap::new();
     for entry in c.module.entry_points() {
         let abilities = Abilities::new(entry.model(), |kinds| c.analysis.modes.has_any(entry.function(), kinds));
         for function in c.analysis.calls().reached(entry.function(), seen.entry(abilities).or_default()) {
-            let insts = demanding.entry(function.id).or_insert_with(|| with_demands(function));
-            if let Some((inst, unmet)) =
-                insts.iter().find_map(|&(inst, it)| Some((inst, abilities.unmet(inst.op(), it)?)))
-            {
+            if let Some((inst, unmet)) = abilities.first_unmet(c.module, function, setting) {
                 report.run(|| misfit(c, entry, inst, unmet));
             }
         }
@@ -35,19 +35,27 @@ pub fn check(c: &Context, report: &mut Report) {
 }
 
 fn misfit(c: &Context, entry: EntryPoint, inst: Inst, unmet: Unmet) -> Checked {
-    let cure = match unmet {
-        Unmet::Stage(_) if demands::takes_derivatives(inst.op()) => {
-            "it takes derivatives, as fragment shaders can; elsewhere, sample at an explicit level"
-        }
-        Unmet::Stage(allowed) => &format!("as written, it is for {allowed} entry points"),
-        Unmet::Derivatives => {
-            "it takes derivatives, which here need the mode DerivativeGroupQuadsKHR or DerivativeGroupLinearKHR"
-        }
-        Unmet::Interlock => "it needs an interlock mode, such as PixelInterlockOrderedEXT",
-    };
-    let name = c.module.operation_name(inst);
+    let (name, cure) = (c.module.operation_name(inst), unmet.explain(inst.op()));
     let error = error!(WRONG_STAGE, inst.offset, "{} cannot execute {name}", entry.title(); "{cure}");
     Err(error.also(entry.offset, "the entry point that reaches it"))
+}
+
+fn stages_go_together(c: &Context) -> Checked {
+    let first_of =
+        |stages| c.module.entry_points().find(|entry| Stages::only(entry.model()).and(stages) != Stages::NONE);
+    if let [Some(a), Some(b)] = demands::RIVAL_STAGES.map(first_of) {
+        let error = error!(WRONG_STAGE, b.offset, "{} cannot share a module with {}", b.title(), a.title(); "use one extension for both");
+        return Err(error.also(a.offset, "the other"));
+    }
+    for (capability, stages) in demands::BINDING_CAPABILITIES.into_iter().filter(|binding| c.has(binding.0)) {
+        if let Some(entry) = first_of(Stages::ALL.without(stages)) {
+            fail!(
+                WRONG_STAGE, entry.offset, "{} cannot be in a module with {}", entry.title(), Enumerant::from(capability);
+                "that capability is for {stages} entry points"
+            );
+        }
+    }
+    Ok(())
 }
 
 /// A function may also be named without being called, as debug info names its own.

@@ -8,9 +8,9 @@ use crate::report::{Checked, Explain};
 use spvld_analysis::demands::{self, Need};
 use spvld_analysis::{IoPart, Type, stages};
 use spvld_spv::annotations::Decorated;
+use spvld_spv::spirv::BuiltIn;
 use spvld_spv::spirv::BuiltIn::*;
-use spvld_spv::spirv::{BuiltIn, ExecutionMode};
-use spvld_spv::view::{Mode, Variable};
+use spvld_spv::view::Variable;
 use spvld_spv::{EntryPoint, Enumerant};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -128,15 +128,6 @@ pub fn suits_stage(c: &Context, entry: EntryPoint, part: &IoPart) -> Checked {
             format!("it needs the execution mode {mode:?}")
         }
         Some(Need::Capability(any_of)) => return c.need(&any_of, variable.offset, format_args!("{name} here")),
-        _ if matches!(builtin, PrimitivePointIndicesEXT | PrimitiveLineIndicesEXT | PrimitiveTriangleIndicesEXT) => {
-            let length = c.types.held_by(Variable(variable)).and_then(|ty| part_count(c, ty));
-            match modes.get(entry.function(), ExecutionMode::OutputPrimitivesEXT).map(Mode::value).zip(length) {
-                Some((count, length)) if u64::from(count) != length => {
-                    format!("it needs {count} elements, as OutputPrimitivesEXT says")
-                }
-                _ => return Ok(()),
-            }
-        }
         _ => return Ok(()),
     };
     let error = error!(

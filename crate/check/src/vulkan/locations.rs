@@ -5,10 +5,10 @@ use crate::report::{Checked, Explain};
 use hashbrown::HashMap;
 use spvld_analysis::locations::{Seat, past_limit};
 use spvld_analysis::stages::{FRAGMENT, GEOMETRY, TESSELLATION, VERTEX};
-use spvld_analysis::{IoDecorations, IoPart, Type, demands, holds};
+use spvld_analysis::{IoDecorations, IoPart, Type, demands};
 use spvld_spv::annotations::Decorated;
 use spvld_spv::spirv::Decoration::*;
-use spvld_spv::spirv::{BuiltIn, ExecutionModel, Op, StorageClass};
+use spvld_spv::spirv::{BuiltIn, Op};
 use spvld_spv::view::Variable;
 use spvld_spv::{EntryPoint, Enumerant, Id, Place, Storage};
 
@@ -116,12 +116,10 @@ fn claim(c: &Context, entry: EntryPoint, variable: Variable, part: &IoPart, slot
 }
 
 fn interpolation(c: &Context, entry: EntryPoint, variable: Variable, own: IoDecorations) -> Checked {
-    let (id, is_input) = (variable.id(), variable.storage() == StorageClass::Input);
+    let id = variable.id();
     let Some(ty) = c.types.held_by(variable) else { return Ok(()) };
-    // A task shader's outputs are memory, with a layout, to the mesh shader that reads them.
-    let is_task_memory = entry.model() == ExecutionModel::MeshNV;
     ensure!(
-        !(is_input && ty.holds(holds::OFFSET)) || is_task_memory, EXPLICIT_LAYOUT, variable.offset,
+        !demands::has_barred_offsets(ty, entry.model(), variable), EXPLICIT_LAYOUT, variable.offset,
         "the Input {} has members with an Offset", c.label(id);
         "use a copy of the struct without them"
     );
@@ -134,7 +132,7 @@ fn interpolation(c: &Context, entry: EntryPoint, variable: Variable, own: IoDeco
             "remove the decoration"
         );
     }
-    if is_fragment && is_input && !own.has(Flat) && (ty.is_int() || ty.op == Op::TypeFloat && ty.width() == 64) {
+    if is_fragment && !own.has(Flat) && demands::needs_flat(c.module, variable) {
         let error = error!(
             INTERPOLATION,
             variable.offset,

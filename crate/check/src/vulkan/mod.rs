@@ -7,10 +7,10 @@ mod resources;
 
 use crate::Context;
 use spvld_spv::annotations::Decorated;
-use spvld_spv::view::{StructType, Variable};
+use spvld_spv::view::{Mode, StructType, Variable};
 
-use crate::report::Report;
-use spvld_analysis::Type;
+use crate::report::{Checked, Explain, Report};
+use spvld_analysis::{Type, demands};
 use spvld_spv::EntryPoint;
 use spvld_spv::spirv::{Decoration, StorageClass};
 
@@ -55,12 +55,20 @@ pub fn check_entry(c: &Context, entry: EntryPoint, used: &[Variable], report: &m
         let is_used = c.is_vulkan && used.binary_search_by_key(&variable.offset, |used| used.offset).is_ok();
         report.run(|| {
             parts.iter().filter(|_| is_used).try_for_each(|part| builtins::suits_stage(c, entry, part))?;
-            locations::check(c, entry, variable, &parts, &mut taken)
+            locations::check(c, entry, variable, &parts, &mut taken)?;
+            if is_used { has_its_shape(c, entry, variable) } else { Ok(()) }
         });
     }
     if c.is_vulkan {
         report.run(|| resources::are_single(c, entry, used));
     }
+}
+
+fn has_its_shape(c: &Context, entry: EntryPoint, variable: Variable) -> Checked {
+    let mode = |kind| c.analysis.modes.get(entry.function(), kind).map(Mode::value);
+    let Some(why) = demands::misshapen(c.types, entry.model(), variable, mode) else { return Ok(()) };
+    let error = error!(INTERFACE, variable.offset, "in {}, {} {why}", entry.title(), c.label(variable.id()));
+    Err(error.also(entry.offset, "the entry point that uses it"))
 }
 
 /// The type of the member, variable or constant that `found` is on.

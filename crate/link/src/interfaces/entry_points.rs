@@ -6,12 +6,13 @@ use crate::linker::Link;
 use crate::mark::live::Liveness;
 use crate::options::Rename;
 use crate::report::Report;
-use spvld_analysis::demands;
-use spvld_analysis::demands::Need;
+use spvld_analysis::modes::SIZES;
 use spvld_spv::view::Mode;
 use spvld_spv::{Enumerant, Inst, view};
 
-use crate::load::{Kind, Slot};
+use crate::load::Kind;
+use crate::load::size::Size;
+use crate::prepare::files;
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::limits::MAX_INSTRUCTION_WORDS;
 use spvld_spv::spirv::ExecutionMode;
@@ -25,25 +26,37 @@ pub struct Entry<'a> {
     pub variables: Vec<NodeId>,
     /// How many of `variables` it declared itself.
     pub listed: usize,
+    /// The variables that it reaches only through this link.
+    pub met: Vec<NodeId>,
     /// What the outputs that the link added need, and it lacks.
     pub added_modes: Vec<ExecutionMode>,
 }
 
 /// The execution modes of each function, whichever object sets them.
-pub struct LinkedModes(HashSet<(NodeId, Enumerant<ExecutionMode>)>);
+pub struct LinkedModes<'a>(HashMap<(NodeId, Enumerant<ExecutionMode>), (Input<'a>, Mode<'a>)>);
 
-impl LinkedModes {
-    pub fn new(graph: &Graph, classes: &Classes) -> Self {
-        let mut modes = HashSet::new();
+impl<'a> LinkedModes<'a> {
+    pub fn new(graph: &'a Graph, classes: &Classes) -> Self {
+        let mut modes = HashMap::new();
         for input in graph.inputs() {
             let own = input.unit.directives::<Mode>(Section::ExecutionModes);
-            modes.extend(own.map(|mode| (classes.of(input.node_of(mode.function()).id), mode.kind())));
+            modes.extend(own.map(|it| ((classes.of(input.node_of(it.function()).id), it.kind()), (input, it))));
         }
         Self(modes)
     }
 
     pub fn has_any(&self, function: NodeId, kinds: &[ExecutionMode]) -> bool {
-        kinds.iter().any(|&kind| self.0.contains(&(function, kind.into())))
+        kinds.iter().any(|&kind| self.0.contains_key(&(function, kind.into())))
+    }
+
+    /// Its first argument, or 0.
+    pub fn value(&self, function: NodeId, kind: ExecutionMode) -> Option<u32> {
+        self.0.get(&(function, kind.into())).map(|(_, mode)| mode.value())
+    }
+
+    pub fn size(&self, function: NodeId) -> Option<Size> {
+        let &(input, mode) = SIZES.iter().find_map(|&kind| self.0.get(&(function, kind.into())))?;
+        Size::of_mode(input.module(), mode)
     }
 }
 
@@ -58,7 +71,7 @@ impl Entry<'_> {
     }
 
     /// Leaves in `variables` what this version lists, once each.
-    pub fn settle(&mut self, link: Link, classes: &Classes, modes: &LinkedModes, report: &mut Report) {
+    pub fn settle(&mut self, link: Link, classes: &Classes, report: &mut Report) {
         let lists_all = link.header.version >= Version::V1_4;
         let (mut seen, mut settled, mut listed) = (HashSet::new(), Vec::new(), 0);
         for (index, variable) in self.variables.iter().map(|&variable| classes.of(variable)).enumerate() {
@@ -75,17 +88,6 @@ impl Entry<'_> {
             let message = format!("{title} uses {count} variables, more than one instruction can list");
             report.push(Diagnostic::error(codes::RESULT_TOO_LARGE, message).at(self.place(), ""));
         }
-        let slots = self.added().iter().flat_map(|&variable| link.graph.node(variable).slots());
-        self.added_modes =
-            slots.filter_map(|slot| self.mode_for(slot)).filter(|&it| !modes.has_any(self.function, &[it])).collect();
-    }
-
-    fn mode_for(&self, slot: Slot) -> Option<ExecutionMode> {
-        let Slot::BuiltIn(_, built_in) = slot else { return None };
-        match demands::need_of_builtin(built_in.known()?, self.declared.model(), false)? {
-            Need::Mode(mode) | Need::ModeForEffect(mode) => Some(mode),
-            Need::Decoration(_) | Need::Capability(_) => None,
-        }
     }
 }
 
@@ -94,6 +96,7 @@ pub fn collect<'a>(graph: &'a Graph, classes: &Classes, report: &mut Report) -> 
         input,
         declared,
         listed: declared.interface().len(),
+        met: Vec::new(),
         added_modes: Vec::new(),
         function: classes.of(input.node_of(declared.function()).id),
         variables: declared.interface().iter().map(|&id| classes.of(input.node_of(id).id)).collect(),
@@ -121,12 +124,7 @@ fn clash(graph: &Graph, entry: &Entry, first: &Entry) -> Diagnostic {
         return error(format!("{file} has {} twice", entry.declared.title()));
     }
     let old = entry.declared.name().into_owned();
-    let is_ambiguous = graph.inputs().filter(|input| input.name() == file).count() > 1 || file.ends_with(':');
-    let rename = Rename {
-        file: if is_ambiguous { format!("#{}", index + 1) } else { file.into() },
-        new: format!("{old}{}", index + 1),
-        old,
-    };
+    let rename = Rename { file: files::spell(graph, entry.input), new: format!("{old}{}", index + 1), old };
     let action = Action::SetFlag { flag: "rename-entry", value: Some(rename.to_string()) };
     error(format!("both {} and {file} have {}", first.input.name(), entry.declared.title()))
         .fix(format!("rename one with --rename-entry {rename}"), action)

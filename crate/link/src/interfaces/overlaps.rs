@@ -3,15 +3,16 @@
 use crate::codes;
 use crate::graph::{Graph, NodeRef};
 use crate::interfaces::entry_points::Entry;
+use crate::interfaces::shapes::Shapes;
 use crate::load::Slot;
 use crate::report::Report;
 use hashbrown::HashMap;
-use spvld_analysis::{Types, locations::past_limit};
+use spvld_analysis::locations::past_limit;
 use spvld_spv::Diagnostic;
 
 /// Reports the first overlap of each entry point whose interface the link added to.
 pub fn report_overlaps(graph: &Graph, entries: &[Entry], report: &mut Report) {
-    let mut types = HashMap::new();
+    let mut shapes = Shapes::default();
     let has_location = |variable: NodeRef| {
         variable.variable().storage().is_input_or_output()
             && variable.slots().any(|slot| matches!(slot, Slot::Location(_)))
@@ -20,7 +21,7 @@ pub fn report_overlaps(graph: &Graph, entries: &[Entry], report: &mut Report) {
         let mut holders = HashMap::new();
         let variables = entry.variables.iter().map(|&variable| graph.node(variable)).enumerate();
         'entry: for (index, variable) in variables.filter(|&(_, variable)| has_location(variable)) {
-            let types = types.entry(variable.input.index).or_insert_with(|| Types::new(variable.input.module()));
+            let Some(types) = shapes.of(variable) else { return report.extend(shapes.past_limit()) };
             let parts = types.io_parts(entry.declared.model(), variable.variable());
             let parts: Vec<_> = parts.iter().map(|part| (part, types.cells(part))).collect();
             let warning = parts

@@ -1,5 +1,6 @@
 //! What each entry point reaches through calls and initializers.
 
+use super::Context;
 use crate::codes;
 use crate::graph::{Classes, Graph, NodeId, NodeRef};
 use crate::interfaces::entry_points::Entry;
@@ -31,17 +32,19 @@ pub struct Walker<'a> {
 
 /// Appends to each entry's variables those that it reaches, in input order.
 ///
-/// Takes 64 entry points at a time, one bit each, so that those which share code also share the walk.
-pub fn add_reached(link: Link, classes: &Classes, entries: &mut [Entry], report: &mut Report) {
+/// Takes 64 entry points at a time, one bit each, so that those which share code also share the walk. Returns whether
+/// it got through.
+pub fn add_reached(link: Link, classes: &Classes, entries: &mut [Entry], report: &mut Report) -> bool {
     if entries.is_empty() {
-        return;
+        return true;
     }
     let (graph, lists_all) = (link.graph, link.header.version >= Version::V1_4);
     let mut walker = Walker::new(graph, classes);
     let mut masks = vec![0u64; if entries.len() > 1 { graph.node_count() } else { 0 }];
-    // No rule is about a Private variable until 1.4 lists it.
+    // No rule is about a Private variable until 1.4 lists it, unless GLSL knows it by name.
     let matters = |node: NodeRef| {
-        node.kind == Kind::Variable && (lists_all || node.variable().storage() != StorageClass::Private)
+        node.kind == Kind::Variable
+            && (lists_all || node.variable().storage() != StorageClass::Private || node.input.unit.dialect.is_glsl())
     };
     let (mut total, mut steps) = (0, 0);
     for batch in entries.chunks_mut(64) {
@@ -68,10 +71,39 @@ pub fn add_reached(link: Link, classes: &Classes, entries: &mut [Entry], report:
         steps += order.iter().map(|&node| 1 + graph.node(node).refs.len() as usize).sum::<usize>();
         if let Some(message) = past_limit(total, steps) {
             entries.iter_mut().for_each(|entry| entry.variables.truncate(entry.listed));
-            return report.push(Diagnostic::error(spvld_spv::codes::LIMIT, message));
+            report.push(Diagnostic::error(spvld_spv::codes::LIMIT, message));
+            return false;
         }
     }
     report.extend(walker.recursion.filter(|_| !link.header.is_kernel()));
+    true
+}
+
+/// Shows `visit` what the link put under the entry points of each key, once for a key, for as long as it returns true.
+///
+/// `prepare` gives what `visit` needs for a key, or `None` if there is nothing to look for.
+pub fn walk_groups<'e, 'a: 'e, Key: Copy + Ord, Prepared>(
+    cx: &Context<'_, 'a>,
+    entries: impl Iterator<Item = (Key, &'e Entry<'a>)>,
+    prepare: impl Fn(Key) -> Option<Prepared>,
+    mut visit: impl FnMut(Key, &mut Prepared, &Entry, NodeRef) -> bool,
+) {
+    let mut entries: Vec<_> = entries.collect();
+    entries.sort_by_key(|&(key, _)| key);
+    let (mut walker, mut reached) = (None, Vec::new());
+    for group in entries.chunk_by(|a, b| a.0 == b.0) {
+        let Some(mut state) = prepare(group[0].0) else { continue };
+        let walker = walker.get_or_insert_with(|| Walker::new(cx.link.graph, cx.classes));
+        for &(key, entry) in group {
+            let start = reached.len();
+            walker.search(entry.function, &mut reached);
+            let nodes = reached[start..].iter().rev().map(|&node| cx.link.graph.node(node));
+            if !nodes.filter(|&node| cx.novelty.is_new(entry, node)).all(|node| visit(key, &mut state, entry, node)) {
+                break;
+            }
+        }
+        reached.drain(..).for_each(|node| walker.states[node] = State::Unseen);
+    }
 }
 
 fn past_limit(variables: usize, steps: usize) -> Option<String> {

@@ -1,25 +1,30 @@
-//! Unites the variables that several objects declare for one built-in, location, descriptor or push constant block.
+//! Unites the variables that several objects declare for one slot, such as a built-in, a descriptor or a GLSL global.
 
 use crate::codes;
 use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
 use crate::interfaces::entry_points::Entry;
+use crate::interfaces::supply;
 use crate::linker::Link;
-use crate::load::{Linkage, Slot};
-use crate::merge::compare::{Difference, Names, Pair, compare, decoration_difference};
+use crate::load::{Dialect, Linkage, Slot};
+use crate::merge::compare::{Compared, Difference, Differing, Names, Pair, compare_again, decoration_difference};
+use crate::merge::members::MemberOrder;
 use crate::merge::refine;
 use crate::report::Report;
-use crate::resolve::SymbolTable;
 use hashbrown::{HashMap, HashSet};
 use spvld_analysis::locations::block_of;
-use spvld_spv::Diagnostic;
 use spvld_spv::limits::MAX_ALIASES;
-use spvld_spv::spirv::{Decoration, StorageClass};
+use spvld_spv::spirv::{Decoration, ExecutionModel, Op, StorageClass};
+use spvld_spv::{Api, Diagnostic, Severity, Storage};
 use std::collections::BTreeMap;
 
-struct Sharing<'a> {
+struct Sharing<'c, 'a> {
     graph: &'a Graph,
-    classes: &'a mut Classes,
-    table: &'a SymbolTable<'a>,
+    classes: &'c mut Classes,
+    link: Link<'a>,
+    order: MemberOrder<'a>,
+    differing: Differing,
+    /// The symbols that `--keep` names.
+    kept: HashSet<NodeId>,
     slots: BTreeMap<NodeId, Vec<Slot>>,
     /// Pairs that were found to disagree.
     apart: HashSet<(NodeId, NodeId)>,
@@ -29,11 +34,14 @@ struct Sharing<'a> {
 
 /// Returns how many variables were folded into another.
 pub fn share(link: Link, classes: &mut Classes, entries: &[Entry], report: &mut Report) -> usize {
-    let (graph, table) = (link.graph, link.symbols);
+    let graph = link.graph;
     let mut sharing = Sharing {
         graph,
         classes,
-        table,
+        link,
+        order: MemberOrder::new(graph, link.options.strip_debug),
+        differing: Differing::default(),
+        kept: link.options.keep.iter().flat_map(|name| link.symbols.definitions(name)).map(|it| it.node).collect(),
         slots: BTreeMap::new(),
         apart: HashSet::new(),
         merged: 0,
@@ -43,9 +51,10 @@ pub fn share(link: Link, classes: &mut Classes, entries: &[Entry], report: &mut 
     if sharing.slots.is_empty() {
         return 0;
     }
-    sharing.merge_namesakes();
+    let has = |stage: ExecutionModel| entries.iter().any(|entry| entry.declared.model() == stage);
+    sharing.merge_namesakes(has(ExecutionModel::Vertex) && has(ExecutionModel::Fragment));
     for entry in entries {
-        sharing.merge_within(entry, link.header.is_kernel(), report);
+        sharing.merge_within(entry, report);
     }
     let Sharing { merged, merged_types, .. } = sharing;
     if merged_types {
@@ -54,7 +63,7 @@ pub fn share(link: Link, classes: &mut Classes, entries: &[Entry], report: &mut 
     merged
 }
 
-impl<'a> Sharing<'a> {
+impl<'a> Sharing<'_, 'a> {
     /// Notes the slots that several variables claim. No other can lead to a merge or a conflict.
     fn find_contested(&mut self) {
         let of_input =
@@ -69,43 +78,54 @@ impl<'a> Sharing<'a> {
     }
 
     /// Merges the variables that agree in everything, names too.
-    fn merge_namesakes(&mut self) {
+    ///
+    /// An input that one stage must have Flat and another must not is left for an entry point to ask for.
+    fn merge_namesakes(&mut self, is_flat_disputed: bool) {
         let mut firsts = HashMap::new();
         let variables: Vec<_> =
             self.slots.iter().map(|(&variable, slots)| (self.graph.node(variable), slots[0])).collect();
-        for (variable, slot) in variables {
+        for (variable, slot) in variables.into_iter().filter(|it| !(is_flat_disputed && supply::needs_flat(it.0))) {
             let (module, id) = (variable.input.module(), variable.result());
             let symbol = || module.linkage(id).map(|(name, _)| String::from_utf8_lossy(name));
-            let Some(name) =
-                module.name(id).or_else(symbol).or_else(|| module.name(block_of(module, variable.variable())))
-            else {
+            let name = module.name(id).or_else(symbol).or_else(|| module.name(block_of(module, variable.variable())));
+            if name.is_none() {
                 continue;
-            };
+            }
             let operands: Vec<_> = variable.refs().map(|operand| self.classes.of(operand)).collect();
             let first = *firsts.entry((slot, name, operands, variable.key())).or_insert(variable);
-            let is_symbol =
-                |node: NodeRef| self.table.linkage_of(node.id).is_some_and(|linkage| linkage != Linkage::BuiltIn);
-            if first.input.index != variable.input.index && !is_symbol(variable) {
+            let is_symbol = self.link.symbols.linkage_of(variable.id).is_some_and(|it| it != Linkage::BuiltIn);
+            if first.input.index != variable.input.index && !is_symbol {
                 self.merge(first.id, variable.id);
             }
         }
     }
 
-    /// The one that stays is the first, unless only the other carries a symbol.
+    /// Whether the result must still have the symbol of `variable`.
+    fn keeps_symbol(&self, variable: NodeId) -> bool {
+        match self.link.symbols.linkage_of(variable) {
+            None | Some(Linkage::BuiltIn) => false,
+            Some(linkage) => {
+                linkage == Linkage::Import || self.link.options.create_library || self.kept.contains(&variable)
+            }
+        }
+    }
+
+    /// The one that stays is the first, unless the other has more need of its symbol.
     fn merge(&mut self, a: NodeId, b: NodeId) {
         let mut pair = [self.classes.of(a), self.classes.of(b)];
-        pair.sort_by_key(|&node| (self.table.linkage_of(node).is_none(), node));
+        pair.sort_by_key(|&node| (!self.keeps_symbol(node), self.link.symbols.linkage_of(node).is_none(), node));
         self.classes.fold(pair[1], pair[0]);
         self.merged += 1;
     }
 
-    fn merge_within(&mut self, entry: &Entry, is_kernel: bool, report: &mut Report) {
+    fn merge_within(&mut self, entry: &Entry, report: &mut Report) {
         let declared: HashSet<_> = entry.variables[..entry.listed].iter().collect();
+        let met: HashSet<_> = entry.met.iter().collect();
         // What the entry point's own object had together is as its compiler meant it.
-        let is_own = |variable: NodeId, slot| {
-            let needs_no_listing = matches!(slot, Slot::Descriptor { .. } | Slot::Only(_));
+        let is_own = |variable: NodeId, slot: Slot| {
+            let was_reached = !slot.is_always_listed() && !met.contains(&variable);
             self.graph.node(variable).input.index == entry.input.index
-                && (needs_no_listing || declared.contains(&variable))
+                && (was_reached || declared.contains(&variable) || matches!(slot, Slot::Descriptor { .. }))
         };
         let mut claims: HashMap<Slot, Vec<NodeId>> = HashMap::new();
         let mut contested = Vec::new();
@@ -123,24 +143,38 @@ impl<'a> Sharing<'a> {
         let contests: Vec<_> = contested.into_iter().map(|slot| (slot, claimants(slot))).collect();
         for (slot, (mut holders, newcomers)) in contests {
             for newcomer in newcomers {
-                let Err(conflict) = self.join(&holders, newcomer) else { continue };
+                let Err(conflict) = self.join(entry, &holders, newcomer, report) else { continue };
                 holders.push(newcomer);
                 if let Some((rival, difference)) = conflict.filter(|(rival, _)| self.apart.insert((*rival, newcomer))) {
                     let pair = (self.graph.node(newcomer), self.graph.node(rival));
-                    report.push(conflict_diagnostic(entry, slot, pair, &difference, is_kernel));
+                    let severity = severity(self.link, slot, pair);
+                    report
+                        .extend(severity.map(|severity| conflict_diagnostic(entry, slot, pair, &difference, severity)));
                 }
             }
         }
     }
 
     /// Merges `newcomer` with the first of `holders` that it agrees with; else says how it differs from the first.
-    fn join(&mut self, holders: &[NodeId], newcomer: NodeId) -> Result<(), Option<(NodeId, Box<Difference>)>> {
-        if holders.iter().take(MAX_ALIASES).any(|&holder| self.classes.of(holder) == self.classes.of(newcomer)) {
+    fn join(
+        &mut self,
+        entry: &Entry,
+        holders: &[NodeId],
+        newcomer: NodeId,
+        report: &mut Report,
+    ) -> Result<(), Option<(NodeId, Box<Difference>)>> {
+        let pairs =
+            holders.iter().take(MAX_ALIASES).map(|&holder| (self.graph.node(newcomer), self.graph.node(holder)));
+        if pairs.clone().any(|(a, b)| self.classes.of(a.id) == self.classes.of(b.id)) {
             return Ok(());
+        }
+        if let Some(error) = pairs.clone().find_map(|pair| self.order.check(self.classes, pair)) {
+            report.push(error);
+            return Err(None);
         }
         let mut conflict = None;
         for &holder in holders.iter().take(MAX_ALIASES) {
-            match self.agreement((self.graph.node(newcomer), self.graph.node(holder))) {
+            match self.agreement(entry, (self.graph.node(newcomer), self.graph.node(holder))) {
                 Ok(types) => {
                     self.merged_types |= !types.is_empty();
                     types.into_iter().for_each(|(a, b)| self.classes.unite(a, b));
@@ -154,14 +188,25 @@ impl<'a> Sharing<'a> {
     }
 
     /// If two variables agree in shape, initializer and decorations: the types that must merge with them.
-    fn agreement(&self, pair @ (a, b): Pair) -> Result<Vec<(NodeId, NodeId)>, Box<Difference>> {
+    fn agreement(&mut self, entry: &Entry, pair @ (a, b): Pair) -> Compared {
+        let survivors @ [ours, theirs] = [a, b].map(|node| self.graph.node(self.classes.of(node.id)));
+        if survivors.iter().all(|node| self.keeps_symbol(node.id)) {
+            let spell = |node: NodeRef| {
+                node.input
+                    .module()
+                    .linkage(node.result())
+                    .map_or(String::new(), |(name, _)| format!("the symbol `{}`", String::from_utf8_lossy(name)))
+            };
+            return Err(Difference::new(None, pair, spell(ours), spell(theirs)));
+        }
         let mut merges = Vec::new();
         for operands in a.operands().zip(b.operands()) {
-            merges.extend(compare(
+            merges.extend(compare_again(
                 self.graph,
                 self.classes,
                 (self.graph.node(operands.0), self.graph.node(operands.1)),
                 Names::Ignore,
+                &mut self.differing,
             )?);
         }
         if a.operands().len() != b.operands().len() {
@@ -170,8 +215,30 @@ impl<'a> Sharing<'a> {
         }
         // OpenCL front ends differ in whether they call a built-in Constant, which every input is.
         let is_input = a.variable().storage() == StorageClass::Input;
-        decoration_difference(pair, |kind| !(is_input && kind == Decoration::Constant)).map_or(Ok(merges), Err)
+        let counts = |kind| !(is_input && kind == Decoration::Constant || supply::follows_from_stage(entry, a, kind));
+        decoration_difference(pair, counts).map_or(Ok(merges), Err)
     }
+}
+
+/// How bad it is that two variables in one slot differ. `None` if they only seem to be in one.
+fn severity(link: Link, slot: Slot, (a, b): Pair) -> Option<Severity> {
+    let is_opengl = link.options.target_env.is_some_and(|env| env.api == Api::OpenGl);
+    let is_of_library = |node: NodeRef| node.input.unit.dialect == Dialect::GlslLibrary;
+    match slot {
+        Slot::Descriptor { .. } if is_opengl && binding_kind(a) != binding_kind(b) => None,
+        Slot::Descriptor { .. } => Some(Severity::Warning),
+        Slot::Global(_) => (is_of_library(a) || is_of_library(b)).then_some(Severity::Error),
+        _ if link.header.is_kernel() => Some(Severity::Warning),
+        _ => Some(Severity::Error),
+    }
+}
+
+/// OpenGL has binding points of their own for uniform blocks, storage blocks, textures, images and counters.
+fn binding_kind(variable: NodeRef) -> (Storage, Op) {
+    let (module, storage) = (variable.input.module(), variable.variable().storage());
+    let held = block_of(module, variable.variable());
+    let is_buffer = module.has_decoration(held, Decoration::BufferBlock);
+    (if is_buffer { StorageClass::StorageBuffer.into() } else { storage }, module.op_of(held))
 }
 
 fn conflict_diagnostic(
@@ -179,7 +246,7 @@ fn conflict_diagnostic(
     slot: Slot,
     (a, b): Pair,
     difference: &Difference,
-    is_kernel: bool,
+    severity: Severity,
 ) -> Diagnostic {
     let (our_file, their_file) = (a.input.name(), b.input.name());
     let message = format!(
@@ -188,11 +255,8 @@ fn conflict_diagnostic(
         a.label(),
         b.label()
     );
-    let diagnostic = match slot {
-        Slot::Descriptor { .. } => Diagnostic::warning(codes::DESCRIPTOR_ALIAS, message),
-        _ if is_kernel => Diagnostic::warning(codes::SLOT_CONFLICT, message),
-        _ => Diagnostic::error(codes::SLOT_CONFLICT, message),
-    };
+    let code = if matches!(slot, Slot::Descriptor { .. }) { codes::DESCRIPTOR_ALIAS } else { codes::SLOT_CONFLICT };
+    let diagnostic = Diagnostic { severity, ..Diagnostic::error(code, message) };
     let note = difference.describe(&format!("in {our_file}"), &format!("in {their_file}"));
     diagnostic.at(a.place(), a.signature().type_name()).at(b.place(), b.signature().type_name()).note(note)
 }

@@ -1,6 +1,5 @@
 //! The arrays among an object's inputs, outputs and own memory, which may be open: declared with no length.
 
-use super::slot::slots_of;
 use super::{Kind, Slot, Unit};
 use hashbrown::{HashMap, HashSet};
 use spvld_analysis::locations::block_of;
@@ -23,6 +22,8 @@ pub struct Array<'a> {
     pub length: Option<u32>,
     /// One more than the highest constant index into it; 0 if no code reaches it.
     pub reached: u32,
+    /// Some code takes more than one element at a time, and so depends on its type.
+    pub is_used_whole: bool,
 }
 
 impl Array<'_> {
@@ -30,7 +31,10 @@ impl Array<'_> {
         Some((self.slot?, self.member.is_some()))
     }
 
-    fn reach(&mut self, index: Option<u64>) {
+    /// `index` is the ID of what chooses an element.
+    fn reach(&mut self, module: &Module, index: Option<Id>) {
+        self.is_used_whole |= index.is_none();
+        let index = index.and_then(|id| module.constant_bits(id));
         self.reached = self.reached.max((index.unwrap_or(0) as u32).saturating_add(1));
     }
 }
@@ -60,7 +64,7 @@ fn array<'a>(module: &'a Module, ty: Id, variable: Variable<'a>) -> Option<Array
         None if module.has_decoration(ty.id(), Decoration::ArrayStride) => return None,
         None => None,
     };
-    Some(Array { ty, variable, member: None, slot: None, length, reached: 0 })
+    Some(Array { ty, variable, member: None, slot: None, length, reached: 0, is_used_whole: false })
 }
 
 impl<'a> Arrays<'a> {
@@ -72,7 +76,10 @@ impl<'a> Arrays<'a> {
         for variable in variables.filter(|variable| variable.storage().is_any(&[Input, Output, Private, Workgroup])) {
             let (pointee, block) = (variable.pointee(module).unwrap_or(0), block_of(module, variable));
             let whole = array(module, pointee, variable).map(|array| {
-                arrays.all.push(Array { slot: slots_of(module, variable).first().copied(), ..array });
+                arrays.all.push(Array {
+                    slot: unit.slots_of(unit.node_of(variable.id())).next().filter(|slot| slot.is_always_listed()),
+                    ..array
+                });
                 arrays.all.len() - 1
             });
             let members = match module.get::<StructType>(block).filter(|_| variable.storage().is_input_or_output()) {
@@ -110,17 +117,17 @@ impl<'a> Arrays<'a> {
     pub fn follow(&mut self, module: &Module, code: impl Iterator<Item = Inst<'a>>) {
         let mut used_whole = HashSet::new();
         for inst in code.take_while(|_| !self.by_variable.is_empty()) {
-            let index = |depth: usize| module.constant_bits(*inst.view::<Chain>()?.indices().get(depth)?);
+            let index = |depth: usize| inst.view::<Chain>()?.indices().get(depth).copied();
             for held in module.uses(inst).filter_map(|(_, id)| self.by_variable.get(&id)) {
                 if let Some(whole) = held.whole {
-                    self.all[whole].reach(index(0));
+                    self.all[whole].reach(module, index(0));
                 }
                 let members = &mut self.all[held.members.clone()];
-                if let Some(chosen) = index(held.member_at) {
+                if let Some(chosen) = index(held.member_at).and_then(|id| module.constant_bits(id)) {
                     let found = members.binary_search_by_key(&Some(chosen), |array| array.member.map(|it| it.1.into()));
-                    found.into_iter().for_each(|at| members[at].reach(index(held.member_at + 1)));
+                    found.into_iter().for_each(|at| members[at].reach(module, index(held.member_at + 1)));
                 } else if used_whole.insert(held.members.clone()) {
-                    members.iter_mut().for_each(|member| member.reach(None));
+                    members.iter_mut().for_each(|member| member.reach(module, None));
                 }
             }
         }

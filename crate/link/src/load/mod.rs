@@ -2,12 +2,16 @@
 
 pub mod arrays;
 mod digest;
+pub mod glsl;
 mod needs;
+pub mod payloads;
+pub mod size;
 mod slot;
 mod unit;
 
 pub use digest::digest_edited;
-pub use slot::Slot;
+pub use glsl::Dialect;
+pub use slot::{Slot, global_name};
 pub use unit::*;
 
 use digest::digest;
@@ -83,7 +87,11 @@ fn tidy(object: &Arc<Object>, strays: &[Inst]) -> Result<Unit, Vec<Diagnostic>> 
         let operands = [user.type_id(), editor.fresh_id(), user.set(), crate::debug_info::NONE];
         editor.add(Position::EndOf(Section::Functions), user.offset, Op::ExtInst, &operands);
     }
-    if editor.has_edits() { digest_edited(editor, object, None) } else { digest(object.clone(), None, false) }
+    if editor.has_edits() {
+        digest_edited(editor, object, None)
+    } else {
+        digest(object.clone(), object.clone(), None, None)
+    }
 }
 
 fn debug_function_without_none(module: &Module) -> Option<view::Extended<'_>> {

@@ -1,6 +1,7 @@
 //! One object, digested for linking. Nothing here depends on the other objects or on the options.
 
-use super::Slot;
+use super::size::DeclaredSize;
+use super::{Dialect, Slot};
 use spvld_spv::grammar::Requirements;
 use spvld_spv::spirv::{Capability, MemoryModel, Op};
 use spvld_spv::view::{self, View};
@@ -161,6 +162,9 @@ pub struct Symbol {
 pub struct Unit {
     /// The user's object, or a rewritten copy with the same IDs.
     pub object: Arc<Object>,
+    /// The user's object, which still has the names that `--strip-debug` takes from the copy.
+    pub named: Arc<Object>,
+    pub dialect: Dialect,
     /// For a rewritten copy: where its words stood in the user's object.
     pub origins: Option<Origins>,
     /// In file order.
@@ -184,11 +188,15 @@ pub struct Unit {
     pub spec_ids: Vec<(LocalNode, u32)>,
     /// The constant that is decorated as `WorkgroupSize`.
     pub workgroup_size: Option<Id>,
+    /// That of the user's object.
+    pub declared_size: Option<DeclaredSize>,
     pub has_buffer_block: bool,
     pub has_debug_info: bool,
     pub has_open_array: bool,
     /// The nodes that are roots.
     pub roots: Vec<LocalNode>,
+    /// LLVM's attributes and metadata: notes that stay only with the function or variable that they are about.
+    pub attributes: Vec<LocalNode>,
     /// The opcodes that it uses and that may suit only some stages, with those that they always suit.
     pub stage_bound: Vec<(Op, spvld_analysis::Stages)>,
     /// For a fragment or text with no version: what its instructions need.
@@ -238,6 +246,11 @@ impl Unit {
         self.directives(Section::EntryPoints)
     }
 
+    /// Whether the user's object has no entry point.
+    pub fn is_library(&self) -> bool {
+        !self.named.module.contains(Op::EntryPoint)
+    }
+
     pub fn is_kernel(&self) -> bool {
         self.directives(Section::MemoryModel).any(|models: view::Models| models.memory() == MemoryModel::OpenCL)
     }
@@ -245,6 +258,11 @@ impl Unit {
     #[inline]
     pub fn symbol_name(&self, symbol: &Symbol) -> &[u8] {
         &self.module().bytes()[symbol.name.range()]
+    }
+
+    pub fn slots_of(&self, variable: LocalNode) -> impl Iterator<Item = Slot> {
+        let from = &self.slots[self.slots.partition_point(|claim| claim.0 < variable)..];
+        from.iter().take_while(move |claim| claim.0 == variable).map(|claim| claim.1)
     }
 
     /// The part of `local_annotations` that belongs to a function.

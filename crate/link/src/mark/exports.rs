@@ -1,32 +1,34 @@
 //! The symbols that the result still exports or imports.
 
+use crate::codes;
 use crate::graph::NodeId;
 use crate::interfaces::entry_points::Entry;
-use crate::load::Linkage;
+use crate::linker::Link;
+use crate::load::{Kind, Linkage};
 use crate::mark::live::{Liveness, Root};
 use crate::prepare::header::Header;
 use crate::report::Report;
 use crate::resolve::SymbolTable;
-use crate::{Options, codes};
 use hashbrown::HashSet;
 use spvld_spv::Diagnostic;
 
 /// The definitions that the result exports. With no entry point, they are all that it has to offer.
 pub fn kept_exports(
-    table: &SymbolTable,
-    options: &Options,
+    Link { graph, symbols: table, options, .. }: Link,
     is_runnable: bool,
     report: &mut Report,
 ) -> Vec<(NodeId, Root)> {
     let mut exports = Vec::new();
     for name in &options.keep {
-        match table.definition(name) {
-            Some(definition) => exports.push((definition.node, Root::Keep)),
-            None => {
-                report.push(Diagnostic::error(codes::UNMATCHED_OPTION, format!("--keep: no object exports `{name}`")))
-            }
+        let before = exports.len();
+        exports.extend(table.definitions(name).map(|definition| (definition.node, Root::Keep)));
+        if exports.len() == before {
+            report.push(Diagnostic::error(codes::UNMATCHED_OPTION, format!("--keep: no object exports `{name}`")));
         }
     }
+    // The host asks for such a function by its symbol.
+    let addressed = table.chosen().map(|it| graph.node(it.node)).filter(|it| it.kind == Kind::Function && it.is_root);
+    exports.extend(addressed.map(|function| (function.id, Root::Addressed)));
     if options.create_library || !is_runnable {
         exports
             .extend(table.chosen().filter(|chosen| chosen.linkage.defines()).map(|chosen| (chosen.node, Root::Export)));

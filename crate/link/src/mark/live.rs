@@ -85,6 +85,8 @@ impl Liveness {
 pub struct Roots<'a> {
     /// Symbols that stay, with the reason.
     pub symbols: &'a [(NodeId, Root)],
+    /// The result will be linked again.
+    pub is_library: bool,
     pub everything: bool,
 }
 
@@ -117,10 +119,15 @@ pub fn mark(graph: &Graph, classes: &Classes, table: &SymbolTable, bridges: &[Br
     marker.spread();
     roots.symbols.iter().for_each(|&(node, root)| marker.add(node, Mark::Root(root)));
     for node in graph.inputs().flat_map(|input| input.unit.roots.iter().map(move |&local| input.node(local))) {
-        let is_addressed = matches!(node.kind, Kind::Variable | Kind::Constant);
+        let is_addressed = matches!(node.kind, Kind::Variable | Kind::Constant | Kind::Function);
         marker.add(node.id, Mark::Root(if is_addressed { Root::Addressed } else { Root::Description }));
     }
+    for input in graph.inputs().filter(|_| roots.is_library) {
+        let size = input.unit.declared_size.filter(|declared| declared.is_guessed);
+        size.into_iter().for_each(|size| marker.add(input.node_of(size.constant).id, Mark::Root(Root::Addressed)));
+    }
     marker.spread();
+    marker.mark_attributes();
     if roots.everything {
         marker.mark_everything(table);
     }
@@ -163,6 +170,19 @@ impl Marker<'_> {
                 self.add(input.node_id(local), Mark::Root(root));
             }
         }
+    }
+
+    fn mark_attributes(&mut self) {
+        for input in self.graph.inputs() {
+            for note in input.unit.attributes.iter().map(|&local| input.node(local)) {
+                match note.operands().find(|&operand| input.node_by_id(operand).is_code()) {
+                    Some(subject) if !self.is_still_there(subject) => {}
+                    Some(subject) => self.add(note.id, Mark::UsedBy(self.classes.of(subject))),
+                    None => self.add(note.id, Mark::Root(Root::Description)),
+                }
+            }
+        }
+        self.spread();
     }
 
     /// All but the declarations of imports that nothing uses, and decoration groups, which are written out.

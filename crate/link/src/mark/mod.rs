@@ -38,8 +38,12 @@ pub fn mark(
     // ARM's graphs have entry points of their own, which follow the functions.
     let has_graph = || graph.inputs().any(|input| input.unit.directives.iter().any(|it| it.0 == Section::Functions));
     let is_runnable = !entries.is_empty() || has_graph();
-    let exports = exports::kept_exports(table, options, is_runnable, report);
-    let roots = Roots { symbols: &exports, everything: options.no_gc || !is_runnable && !options.create_library };
+    let exports = exports::kept_exports(link, is_runnable, report);
+    let roots = Roots {
+        symbols: &exports,
+        is_library: options.create_library,
+        everything: options.no_gc || !is_runnable && !options.create_library,
+    };
     let live = live::mark(graph, classes, table, bridges, roots);
     if !options.allow_partial_linkage {
         undefined::report_undefined(graph, table, &live, report);

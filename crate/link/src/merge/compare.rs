@@ -54,14 +54,43 @@ pub enum Names {
 const PATH_ENDS: usize = 8;
 
 /// Compares two types or constants. If they are equal, returns the pairs that must merge to make them one.
-pub fn compare(
-    graph: &Graph,
-    classes: &Classes,
-    start: Pair,
-    names: Names,
-) -> Result<Vec<(NodeId, NodeId)>, Box<Difference>> {
-    // Each visit with the one that led to it, and through which operand.
-    let mut visits = vec![(start.0.id, start.1.id, 0, 0)];
+pub fn compare(graph: &Graph, classes: &Classes, start: Pair, names: Names) -> Compared {
+    compare_again(graph, classes, start, names, &mut Differing::default())
+}
+
+pub type Compared = Result<Vec<(NodeId, NodeId)>, Box<Difference>>;
+
+/// The pairs that earlier comparisons found to differ, so that many of one deep type take no longer than one.
+#[derive(Default)]
+pub struct Differing {
+    /// With the number of the difference, and whether its path starts at this pair.
+    pairs: HashMap<(NodeId, NodeId), (usize, bool)>,
+    differences: Vec<Difference>,
+}
+
+impl Differing {
+    fn get(&self, pair: (NodeId, NodeId)) -> Option<Box<Difference>> {
+        let &(number, is_start) = self.pairs.get(&pair)?;
+        let Difference { path, .. } = &self.differences[number];
+        let path =
+            if is_start { path.clone() } else { ["…".into()].into_iter().chain(path.last().cloned()).collect() };
+        Some(Box::new(Difference { path, ..self.differences[number].clone() }))
+    }
+
+    fn note(&mut self, visits: &[Visit], mut at: usize, difference: &Difference) {
+        while at != 0 {
+            at = visits[at].2;
+            self.pairs.insert((visits[at].0, visits[at].1), (self.differences.len(), at == 0));
+        }
+        self.differences.push(difference.clone());
+    }
+}
+
+/// Two nodes, with the visit that led to them, and through which operand.
+type Visit = (NodeId, NodeId, usize, usize);
+
+pub fn compare_again(graph: &Graph, classes: &Classes, start: Pair, names: Names, known: &mut Differing) -> Compared {
+    let mut visits: Vec<Visit> = vec![(start.0.id, start.1.id, 0, 0)];
     // Pairs under way count as equal, which ends the walk around a cycle.
     let mut assumed = HashMap::new();
     let mut to_merge = Vec::new();
@@ -70,8 +99,9 @@ pub fn compare(
         let roots = (assumed_root(&mut assumed, classes.of(a)), assumed_root(&mut assumed, classes.of(b)));
         if roots.0 != roots.1 {
             let pair = (graph.node(a), graph.node(b));
-            if let Some(mut difference) = own_difference(pair, names) {
+            if let Some(mut difference) = known.get((a, b)).or_else(|| own_difference(pair, names)) {
                 difference.path.splice(..0, path_to(graph, &visits, next));
+                known.note(&visits, next, &difference);
                 return Err(difference);
             }
             assumed.insert(roots.0, roots.1);
@@ -91,7 +121,7 @@ fn assumed_root(assumed: &mut HashMap<NodeId, NodeId>, mut node: NodeId) -> Node
     root
 }
 
-fn path_to(graph: &Graph, visits: &[(NodeId, NodeId, usize, usize)], mut at: usize) -> Vec<String> {
+fn path_to(graph: &Graph, visits: &[Visit], mut at: usize) -> Vec<String> {
     let mut steps = Vec::new();
     while at != 0 {
         let (.., parent, operand) = visits[at];

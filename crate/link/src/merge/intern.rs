@@ -46,7 +46,7 @@ fn are_same(classes: &Classes, a: NodeRef, b: NodeRef) -> bool {
     a.key() == b.key() && a.refs().zip(b.refs()).all(|(a, b)| classes.of(a) == classes.of(b))
 }
 
-/// Warns where objects use one `SpecId` for constants that did not merge.
+/// Reports where objects use one `SpecId` for constants that did not merge.
 fn check_spec_ids(graph: &Graph, classes: &Classes, report: &mut Report) {
     let mut first_use = HashMap::new();
     let mut warned = HashSet::new();
@@ -55,17 +55,27 @@ fn check_spec_ids(graph: &Graph, classes: &Classes, report: &mut Report) {
             let node = input.node(local);
             let first = *first_use.entry(spec_id).or_insert(node);
             let is_new = first.input.index != input.index && classes.is_representative(node.id);
-            if is_new && spell(node) != spell(first) && warned.insert((spec_id, input.index)) {
+            let sizes_differ = bytes_of(node) != bytes_of(first);
+            if is_new && spell(node) != spell(first) && warned.insert((spec_id, input.index, sizes_differ)) {
                 let (ours, theirs) = (spell(node), spell(first));
                 let message =
                     format!("SpecId {spec_id} is {ours} in {}, but {theirs} in {}", input.name(), first.input.name());
-                let warning = Diagnostic::warning(codes::SPEC_ID_CONFLICT, message).at(node.place(), node.label());
-                report.push(
-                    warning.at(first.place(), first.label()).note("the constants stay apart; one value sets both"),
-                );
+                let diagnostic = match sizes_differ {
+                    true => Diagnostic::error(codes::SPEC_ID_CONFLICT, message)
+                        .note("no value has both sizes; give one of them another SpecId"),
+                    false => Diagnostic::warning(codes::SPEC_ID_CONFLICT, message)
+                        .note("the constants stay apart; one value sets both"),
+                };
+                report.push(diagnostic.at(node.place(), node.label()).at(first.place(), first.label()));
             }
         }
     }
+}
+
+/// Of the value that sets it. Vulkan takes four for a Boolean.
+fn bytes_of(constant: NodeRef) -> u32 {
+    let scalar = Scalar::of(constant.input.module(), constant.inst().type_id());
+    scalar.filter(|it| it.is_integer() || it.is_float()).map_or(4, |it| it.width.div_ceil(8))
 }
 
 fn spell(constant: NodeRef) -> String {

@@ -2,5 +2,6 @@
 
 pub mod compare;
 pub mod intern;
+pub mod members;
 pub mod refine;
 pub mod signatures;

@@ -6,6 +6,7 @@ use crate::graph::{Classes, Graph, NodeId, NodeRef};
 use crate::linker::Link;
 use crate::load::{Kind, Linkage};
 use crate::merge::compare::{Difference, Names, Pair, compare, decoration_difference};
+use crate::merge::members::MemberOrder;
 use crate::prepare::header::Header;
 use crate::report::{Report, offer};
 use crate::resolve::{Mention, SymbolTable};
@@ -44,8 +45,13 @@ impl Bridge {
 /// Also merges the types that differ only in their names, where a symbol needs them to be one.
 pub fn match_signatures(link: Link, classes: &mut Classes, report: &mut Report) -> Done<Vec<Bridge>> {
     let (graph, mut bridges, mut forced) = (link.graph, Vec::new(), false);
+    let mut order = MemberOrder::new(graph, link.options.strip_debug);
     for (mention, chosen) in link.symbols.redirects() {
         let pair = (graph.node(mention.node), graph.node(chosen.node));
+        if let Some(error) = order.check(classes, pair) {
+            report.push(error);
+            continue;
+        }
         let merges = match match_declarations(graph, classes, pair) {
             Ok(merges) => merges,
             Err(_) if report.is_full() => break,

@@ -1,14 +1,13 @@
-//! `--entry`.
+//! `--entry`, and entry points that are declared on an import.
 
 use super::{Rewrite, modes};
-use crate::load::{Kind, Linkage, LocalNode};
+use crate::load::{Linkage, LocalNode};
 use crate::options::NewEntry;
 use crate::report::Report;
 use crate::{Options, codes};
-use hashbrown::HashSet;
-use spvld_analysis::stages;
+use hashbrown::{HashMap, HashSet};
 use spvld_spv::spirv::{ExecutionMode, ExecutionModel, Op};
-use spvld_spv::view::{Annotate, Function, FunctionType};
+use spvld_spv::view::{Annotate, EntryPoint, Function, FunctionType, Mode};
 use spvld_spv::{Diagnostic, Id, Inst, Position, Section, string_words};
 
 /// An entry point that is yet to be declared, so that other passes can still read and change it.
@@ -17,45 +16,85 @@ pub struct Planned<'o> {
     pub object: usize,
     pub function: Id,
     /// The offset of the exported function.
-    cause: usize,
+    pub cause: usize,
     pub modes: Vec<(ExecutionMode, Option<u32>)>,
     pub size: Option<[u32; 3]>,
 }
 
-/// `imports` are the names that `--import` has added.
+/// Where a name is defined or imported, and who wants its function as an entry point.
+#[derive(Default)]
+struct Roles {
+    /// The definition that wins, with its input.
+    export: Option<(usize, LocalNode, Linkage)>,
+    /// Mentions, and options that name it.
+    count: usize,
+}
+
+/// `imports` are what `--import` has made.
 pub fn plan<'o>(
     objects: &mut [Rewrite],
-    imports: &HashSet<&str>,
+    imports: &HashMap<(usize, Id), String>,
     options: &'o Options,
     report: &mut Report,
 ) -> Vec<Planned<'o>> {
-    let mut planned = Vec::new();
+    let roles = find_roles(objects, imports, options);
+    let has_kernels = !roles.is_empty() && objects.iter().any(|object| object.unit.is_kernel());
+    let (mut planned, mut called, mut required) = (Vec::new(), HashMap::new(), HashMap::new());
     for asked in &options.entries {
         let unsuitable = |why: &str| Diagnostic::error(codes::UNMATCHED_OPTION, format!("--entry {asked}: {why}"));
-        let Some((index, node)) = find_export(objects, &asked.symbol) else {
+        let Roles { export: Some((index, node, _)), count } = roles[asked.symbol.as_bytes()] else {
             report.push(unsuitable(&format!("no object exports `{}`", asked.symbol)));
             continue;
         };
         let unit = objects[index].unit;
         let export = unit.inst(&unit.nodes[node]);
-        if let Some(why) = objection(objects, index, export, asked.stage) {
+        if let Some(why) = objection(&objects[index], export, asked.stage, has_kernels) {
             report.push(unsuitable(&why).at(objects[index].place(export), ""));
             continue;
         }
         // An entry point may not be called or exported, and its execution modes hold for every stage that it serves.
-        let has_other_roles = is_named_elsewhere(objects, &asked.symbol, options)
-            || imports.contains(asked.symbol.as_str())
-            || is_called(&objects[index], node);
+        let has_other_roles = options.create_library
+            || count > 2
+            || called.entry(index).or_insert_with(|| called_in(&objects[index])).contains(&export.id());
         planned.push(Planned {
             asked,
             object: index,
             function: if has_other_roles { wrap(&mut objects[index], export) } else { export.id() },
             cause: export.offset,
-            modes: modes::required(unit, asked.stage),
-            size: asked.workgroup_size.or(stages::WORKGROUP.contains(asked.stage.into()).then_some([1; 3])),
+            modes: required.entry((index, asked.stage)).or_insert_with(|| modes::required(unit, asked.stage)).clone(),
+            size: asked.workgroup_size,
         });
     }
     planned
+}
+
+/// Entry points that several objects declare on one import each get a function of their own, for their modes.
+pub fn separate(objects: &mut [Rewrite], options: &Options) {
+    let mut claims: HashMap<&[u8], usize> = options.entries.iter().map(|it| (it.symbol.as_bytes(), 1)).collect();
+    let mut claimed = Vec::new();
+    for &Rewrite { unit, module, index, .. } in objects.iter().filter(|object| !object.unit.symbols.is_empty()) {
+        let mut functions: Vec<_> = unit.entry_points().map(|entry| entry.function()).collect();
+        functions.sort_unstable();
+        functions.dedup();
+        for (function, (name, _)) in functions.into_iter().filter_map(|id| Some((id, module.linkage(id)?))) {
+            *claims.entry(name).or_insert(0) += 1;
+            claimed.push((index, function, name));
+        }
+    }
+    claimed.retain(|(.., name)| claims[name] > 1);
+    for own in claimed.chunk_by(|a, b| a.0 == b.0) {
+        let object = &mut objects[own[0].0];
+        let (unit, module) = (object.unit, object.module);
+        let functions = own.iter().filter_map(|it| module.get::<Function>(it.1));
+        let wrappers: HashMap<_, _> = functions.map(|function| (function.id(), wrap(object, function.0))).collect();
+        let entries = unit.entry_points().map(|entry| (entry.0, entry.function(), EntryPoint::FUNCTION));
+        let modes = unit.directives(Section::ExecutionModes).map(|it: Mode| (it.0, it.function(), Mode::FUNCTION));
+        for (inst, function, at) in entries.chain(modes) {
+            if let Some(&wrapper) = wrappers.get(&function) {
+                object.editor.patch(inst)[at] = wrapper;
+            }
+        }
+    }
 }
 
 pub fn declare(objects: &mut [Rewrite], entries: &[Planned]) {
@@ -72,24 +111,41 @@ pub fn declare(objects: &mut [Rewrite], entries: &[Planned]) {
     }
 }
 
-/// Each definition or import of `name`, with its input.
-fn mentions(objects: &[Rewrite], name: &str) -> Vec<(usize, LocalNode, Linkage)> {
-    let mut found = Vec::new();
-    for Rewrite { unit, index, .. } in objects {
-        let named = unit.symbols.iter().filter(|symbol| unit.symbol_name(symbol) == name.as_bytes());
-        found.extend(named.map(|symbol| (*index, symbol.node, symbol.linkage)));
+/// For each symbol that `--entry` names.
+fn find_roles<'o>(
+    objects: &[Rewrite],
+    imports: &HashMap<(usize, Id), String>,
+    options: &'o Options,
+) -> HashMap<&'o [u8], Roles> {
+    let mut all: HashMap<&[u8], Roles> = HashMap::new();
+    options.entries.iter().for_each(|entry| all.entry(entry.symbol.as_bytes()).or_default().count += 1);
+    for name in options.keep.iter().chain(imports.values()) {
+        all.get_mut(name.as_bytes()).into_iter().for_each(|roles| roles.count += 1);
     }
-    found
+    for &Rewrite { unit, module, index, .. } in objects.iter().take_while(|_| !options.entries.is_empty()) {
+        for symbol in &unit.symbols {
+            let Some(roles) = all.get_mut(unit.symbol_name(symbol)) else { continue };
+            let id = unit.inst(&unit.nodes[symbol.node]).id();
+            // Of GLSL's overloads, only one can be an entry point.
+            let takes_nothing = || module.function(id).is_some_and(|it| module.parameters(it).next().is_none());
+            let wins = roles.export.is_none_or(|(.., known)| {
+                symbol.linkage == Linkage::Export && (known != Linkage::Export || takes_nothing())
+            });
+            roles.count += 1;
+            if wins && symbol.linkage.defines() && !imports.contains_key(&(index, id)) {
+                roles.export = Some((index, symbol.node, symbol.linkage));
+            }
+        }
+    }
+    all
 }
 
-/// The definition that wins.
-fn find_export(objects: &[Rewrite], name: &str) -> Option<(usize, LocalNode)> {
-    let definitions = mentions(objects, name).into_iter().filter(|(.., linkage)| linkage.defines());
-    definitions.min_by_key(|&(.., linkage)| linkage != Linkage::Export).map(|(index, node, _)| (index, node))
-}
-
-fn objection(objects: &[Rewrite], index: usize, export: Inst, stage: ExecutionModel) -> Option<String> {
-    let Rewrite { unit, module, .. } = objects[index];
+fn objection(
+    &Rewrite { unit, module, .. }: &Rewrite,
+    export: Inst,
+    stage: ExecutionModel,
+    has_kernels: bool,
+) -> Option<String> {
     let Some(ty) = export.view().and_then(|function: Function| module.def(function.signature())).map(FunctionType)
     else {
         return Some("it is a variable".into());
@@ -100,28 +156,21 @@ fn objection(objects: &[Rewrite], index: usize, export: Inst, stage: ExecutionMo
             Some("the object is a shader".into())
         }
         ExecutionModel::Kernel => (!returns_nothing).then(|| format!("a kernel returns void, but it is {signature}")),
-        _ if objects.iter().any(|object| object.unit.is_kernel()) => {
-            Some("the objects are OpenCL kernels, so the stage must be Kernel".into())
-        }
+        _ if has_kernels => Some("the objects are OpenCL kernels, so the stage must be Kernel".into()),
         _ if returns_nothing && ty.parameters().is_empty() => None,
         _ => Some(format!("a shader's entry point is fn() -> void, but it is {signature}")),
     }
 }
 
-fn is_named_elsewhere(objects: &[Rewrite], name: &str, options: &Options) -> bool {
-    options.create_library
-        || options.keep.iter().any(|kept| kept == name)
-        || options.entries.iter().filter(|entry| entry.symbol == name).count() > 1
-        || mentions(objects, name).len() > 1
-}
-
-/// By another function of its object, and not only from a placeholder's body.
-fn is_called(Rewrite { unit, module, editor, .. }: &Rewrite, function: LocalNode) -> bool {
-    let id = unit.inst(&unit.nodes[function]).id();
-    let others = unit.nodes.iter().filter(|node| node.kind == Kind::Function && unit.inst(node).id() != id);
-    let callers = others.filter(|node| unit.refs[node.refs.range()].contains(&function));
-    let mut code = callers.flat_map(|caller| module.insts_in(caller.words.range()));
-    code.any(|inst| !editor.is_removed(inst.offset) && module.uses(inst).any(|(_, used)| used == id))
+/// What the object's functions use of each other, other than from a placeholder's body.
+fn called_in(Rewrite { module, editor, .. }: &Rewrite) -> HashSet<Id> {
+    let mut called = HashSet::new();
+    for &function in module.functions() {
+        let code = module.insts_in(function.range()).filter(|inst| !editor.is_removed(inst.offset));
+        let used = code.flat_map(|inst| module.uses(inst)).map(|(_, id)| id);
+        called.extend(used.filter(|&id| id != function.id && module.op_of(id) == Op::Function));
+    }
+    called
 }
 
 /// Adds a function that only calls `function`, and returns its ID.

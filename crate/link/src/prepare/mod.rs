@@ -3,9 +3,12 @@
 //! Whatever changes the inside of a function happens here, so the later phases copy functions verbatim.
 
 mod entries;
+pub mod files;
 pub mod header;
+mod kept_names;
 mod modes;
 mod open_arrays;
+mod payloads;
 mod placeholders;
 mod renames;
 mod rewrite;
@@ -30,11 +33,16 @@ pub fn prepare(mut units: Vec<Arc<Unit>>, options: &Options, report: &mut Report
         renames::rename_entries(objects, options, report);
         let mut entries = entries::plan(objects, &imports, options, report);
         open_arrays::close(objects, &entries);
+        payloads::renumber(objects);
         workgroups::confine(objects, &mut entries, version, options, report);
         entries::declare(objects, &entries);
+        entries::separate(objects, options);
         upgrade::upgrade(objects, version, options, report);
         if options.strip_debug {
-            parallel::map(objects.iter_mut().collect(), strip::strip);
+            parallel::map(objects.iter_mut().collect(), |object| strip::strip(object, options.create_library));
+        }
+        if options.create_library {
+            objects.iter_mut().for_each(kept_names::say_glsl);
         }
     });
     let summary = format!("{} at SPIR-V {version}, {rewritten} rewritten first", counted(units.len(), "object"));

@@ -5,10 +5,11 @@
 use super::Rewrite;
 use super::entries::Planned;
 use super::modes::GEOMETRY_INPUTS;
+use crate::load::Slot;
 use crate::load::arrays::{Array, Arrays};
 use hashbrown::{HashMap, HashSet};
 use spvld_analysis::{Modes, Types};
-use spvld_spv::spirv::{Capability, Decoration, ExecutionMode, ExecutionModel, Op};
+use spvld_spv::spirv::{BuiltIn, Capability, Decoration, ExecutionMode, ExecutionModel, Op};
 use spvld_spv::view::{self, PointerType, StructType};
 use spvld_spv::{Editor, Enumerant, Id, Inst, Position, Section};
 
@@ -25,6 +26,20 @@ pub fn close(objects: &mut [Rewrite], planned: &[Planned]) {
             *length = array.length.unwrap_or(array.reached).max(*length);
         }
     }
+    let mut users = HashMap::new();
+    for key in
+        arrays.iter().flatten().filter(|array| array.length.is_some() && array.reached > 0).filter_map(Array::key)
+    {
+        *users.entry(key).or_insert(0) += 1;
+    }
+    // With two shaders that use theirs, it is not known here which of them calls the library.
+    let may_grow = |array: &Array| match array.key() {
+        _ if array.reached == 0 => array.member.is_some(),
+        Some(key @ (Slot::BuiltIn(_, built_in), _)) => {
+            built_in.is_any(&[BuiltIn::ClipDistance, BuiltIn::CullDistance]) && !array.is_used_whole && users[&key] == 1
+        }
+        _ => false,
+    };
     let vertices = geometry_vertices(objects, planned);
     for (object, arrays) in objects.iter_mut().zip(&arrays) {
         let geometry = object.unit.capability(Capability::Geometry).map(|_| Types::new(object.module));
@@ -39,10 +54,8 @@ pub fn close(objects: &mut [Rewrite], planned: &[Planned]) {
             match array.length {
                 None if geometry.as_ref().is_some_and(is_per_vertex) => resized.push((array, agreed.max(vertices))),
                 None => resized.push((array, agreed.max(array.reached))),
-                // A whole shader declares the distances that it does not use, with one element.
-                Some(own) if own < agreed && array.reached == 0 && array.member.is_some() => {
-                    resized.push((array, agreed))
-                }
+                // A whole shader declares as many distances as it uses itself, and at least one.
+                Some(own) if own < agreed && may_grow(array) => resized.push((array, agreed)),
                 Some(_) => {}
             }
         }
@@ -75,7 +88,7 @@ fn geometry_vertices(objects: &[Rewrite], planned: &[Planned]) -> u32 {
     taken.map(|(_, vertices)| vertices).max().unwrap_or(0)
 }
 
-/// An open array changes in place. A sized one may share its type with others, so its member gets a new one.
+/// An open array changes in place. A sized one may share its type with others, so it gets a new one.
 fn resize(editor: &mut Editor, resized: &[(&Array, u32)]) -> HashSet<Id> {
     let mut longest = HashMap::new();
     for &(array, length) in resized {
@@ -83,12 +96,19 @@ fn resize(editor: &mut Editor, resized: &[(&Array, u32)]) -> HashSet<Id> {
         *most = length.max(*most);
     }
     let mut closed = HashSet::new();
-    for &(&Array { ty, member, length: old, .. }, length) in resized {
+    for &(&Array { ty, variable, member, length: old, .. }, length) in resized {
         match member.filter(|_| old.is_some()).and_then(|(block, index)| Some((editor.module.def(block)?, index))) {
             Some((block, index)) => {
                 let operands = [editor.fresh_id(), ty.element(), declare_length(editor, block, length)];
                 editor.add(Position::Before(block), block.offset, Op::TypeArray, &operands);
                 editor.patch(block)[StructType::MEMBERS + index as usize] = operands[0];
+            }
+            None if old.is_some() => {
+                let (array, pointer, before) = (editor.fresh_id(), editor.fresh_id(), Position::Before(variable.0));
+                let length = declare_length(editor, variable.0, length);
+                editor.add(before, variable.offset, Op::TypeArray, &[array, ty.element(), length]);
+                editor.add(before, variable.offset, Op::TypePointer, &[pointer, variable.storage().word(), array]);
+                editor.patch(variable.0)[Inst::TYPE] = pointer;
             }
             None if closed.insert(ty.id()) => {
                 let length = declare_length(editor, ty.0, longest[&ty.id()]);

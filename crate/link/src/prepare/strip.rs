@@ -1,6 +1,6 @@
 //! `--strip-debug`.
 
-use super::Rewrite;
+use super::{Rewrite, kept_names};
 use spvld_spv::spirv::Op;
 use spvld_spv::{Inst, Module, Section, view};
 
@@ -18,7 +18,8 @@ fn is_debug(module: &Module, inst: Inst) -> bool {
 }
 
 /// Strings stay where something else needs them, such as the format of a `DebugPrintf`.
-pub fn strip(Rewrite { module, editor, .. }: &mut Rewrite) {
+pub fn strip(Rewrite { unit, module, editor, .. }: &mut Rewrite, is_for_library: bool) {
+    let named = if is_for_library { kept_names::named_for_linking(unit) } else { Default::default() };
     let has_other_sets = module
         .extended_sets()
         .any(|id| !is_debug_set(module, id) && module.extended_set(id).is_some_and(|set| set.is_non_semantic()));
@@ -30,6 +31,7 @@ pub fn strip(Rewrite { module, editor, .. }: &mut Rewrite) {
     for inst in module.insts() {
         let stays = match inst.op() {
             Op::String => needed.get(inst.id()),
+            Op::Name | Op::MemberName => named.contains(&view::Annotate(inst).target()),
             Op::Extension if !has_other_sets => !matches!(
                 view::Extension(inst).text(),
                 b"SPV_KHR_non_semantic_info" | b"SPV_KHR_relaxed_extended_instruction"

@@ -1,15 +1,17 @@
 //! Resolve: decides which definition each symbol means.
 
 pub mod list;
+mod overloads;
 
 use crate::codes;
-use crate::graph::{Classes, Graph, NodeId};
-use crate::load::Linkage;
+use crate::graph::{Classes, Graph, NodeId, NodeRef};
+use crate::load::{Dialect, Linkage};
+use crate::prepare::files;
 use crate::report::Report;
 use crate::steps::Done;
 use hashbrown::HashMap;
-use spvld_spv::Diagnostic;
 use spvld_spv::wording::counted;
+use spvld_spv::{Action, Diagnostic};
 
 /// One object's definition or declaration of a symbol.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +26,8 @@ pub struct Resolved<'a> {
     pub name: &'a [u8],
     /// The definition that wins, or else the first import.
     pub chosen: Mention,
+    /// The next overload of that name.
+    next: Option<usize>,
 }
 
 pub struct SymbolTable<'a> {
@@ -31,6 +35,8 @@ pub struct SymbolTable<'a> {
     /// In input order.
     pub mentions: Vec<Mention>,
     by_name: HashMap<(&'a [u8], bool), usize>,
+    /// Each import that fits two overloads, with those.
+    ambiguous: Vec<[Mention; 3]>,
 }
 
 /// In the classes that it gives, every use of a symbol means its definition.
@@ -42,6 +48,7 @@ pub fn resolve<'a>(graph: &'a Graph, report: &mut Report) -> Done<(SymbolTable<'
         }
     }
     report_duplicates(graph, &table, report);
+    report_ambiguous(graph, &table, report);
     let (symbols, redirected) =
         (counted(table.symbols.len(), "symbol"), counted(table.redirects().count(), "declaration"));
     Done { value: (table, classes), summary: format!("{symbols}, {redirected} redirected") }
@@ -64,10 +71,28 @@ fn report_duplicates(graph: &Graph, table: &SymbolTable, report: &mut Report) {
         let mut error = Diagnostic::error(codes::DUPLICATE_SYMBOL, message)
             .at(again.place(), format!("exported again as {ours}"))
             .at(earlier.place(), format!("first exported as {theirs}"));
-        if is_one_object && ours != theirs {
-            error = error.note("glslang exports overloads under one name; give each overload a name of its own");
+        if !is_one_object
+            && [again, earlier].iter().all(|it| it.input.unit.dialect == Dialect::GlslLibrary)
+            && !report.is_full()
+        {
+            let name = String::from_utf8_lossy(table.symbols[mention.symbol].name);
+            let title = |node: NodeRef| format!("treat that of {} as a placeholder", node.input.name());
+            let value = |node: NodeRef| format!("{}:{name}", files::spell(graph, node.input));
+            let action = Action::SetFlag { flag: "import", value: Some(value(earlier)) };
+            error = error.fix(title(earlier), action).or_fix(title(again), "import", value(again));
         }
         report.push(error);
+    }
+}
+
+fn report_ambiguous(graph: &Graph, table: &SymbolTable, report: &mut Report) {
+    for mentions in &table.ambiguous {
+        let [import, a, b] = mentions.map(|mention| graph.node(mention.node));
+        let message =
+            format!("{}, as imported in {}, fits two overloads", table.quoted(mentions[0]), import.input.name());
+        let error = Diagnostic::error(codes::DUPLICATE_SYMBOL, message).at(import.place(), "");
+        let error = error.at(a.place(), "this one").at(b.place(), "and this one");
+        report.push(error.note("only the names of their structs tell them apart; compile without -g0, or rename one"));
     }
 }
 
@@ -82,8 +107,12 @@ fn strength(linkage: Linkage) -> u8 {
 impl<'a> SymbolTable<'a> {
     pub fn new(graph: &'a Graph) -> Self {
         let count = graph.inputs().map(|input| input.unit.symbols.len()).sum();
-        let mut table =
-            Self { symbols: vec![], mentions: Vec::with_capacity(count), by_name: HashMap::with_capacity(count) };
+        let mut table = Self {
+            symbols: vec![],
+            mentions: Vec::with_capacity(count),
+            by_name: HashMap::with_capacity(count),
+            ambiguous: vec![],
+        };
         for input in graph.inputs() {
             for symbol in &input.unit.symbols {
                 let name = input.unit.symbol_name(symbol);
@@ -93,18 +122,35 @@ impl<'a> SymbolTable<'a> {
                 let mention = Mention { node: input.node_id(symbol.node), linkage: symbol.linkage, symbol: index };
                 table.mentions.push(mention);
                 match table.symbols.get_mut(index) {
-                    None => table.symbols.push(Resolved { name, chosen: mention }),
+                    None => table.symbols.push(Resolved { name, chosen: mention, next: None }),
                     Some(known) if strength(mention.linkage) > strength(known.chosen.linkage) => known.chosen = mention,
                     Some(_) => {}
                 }
             }
         }
+        if graph.inputs().any(|input| input.unit.dialect.is_glsl()) {
+            table.split_overloads(graph);
+        }
         table
     }
 
-    pub fn definition(&self, name: &'a str) -> Option<Mention> {
-        let index = *self.by_name.get(&(name.as_bytes(), false))?;
-        Some(self.symbols[index].chosen).filter(|chosen| chosen.linkage.defines())
+    fn split_overloads(&mut self, graph: &Graph) {
+        let mut by_symbol: Vec<_> = (0..self.mentions.len()).collect();
+        by_symbol.sort_by_key(|&index| self.mentions[index].symbol);
+        let symbols: Vec<_> = by_symbol.chunk_by(|&a, &b| self.mentions[a].symbol == self.mentions[b].symbol).collect();
+        for mentions in symbols {
+            if mentions.array_windows().any(|&[a, b]| overloads::may_differ(graph, self.mentions[a], self.mentions[b]))
+            {
+                overloads::split(graph, self, mentions);
+            }
+        }
+    }
+
+    /// More than one if it has overloads.
+    pub fn definitions(&self, name: &'a str) -> impl Iterator<Item = Mention> {
+        let first = self.by_name.get(&(name.as_bytes(), false)).copied();
+        let all = std::iter::successors(first, |&index| self.symbols[index].next);
+        all.map(|index| self.symbols[index].chosen).filter(|chosen| chosen.linkage.defines())
     }
 
     pub fn linkage_of(&self, node: NodeId) -> Option<Linkage> {

@@ -1,5 +1,6 @@
 //! Writes names and decorations, in the order of their targets. Decoration groups are written out in full.
 
+use super::copied_names;
 use super::writer::Writer;
 use crate::graph::{NodeId, NodeRef};
 use crate::linked::Plan;
@@ -9,6 +10,7 @@ use crate::parallel;
 use hashbrown::{HashMap, HashSet};
 use spvld_spv::annotations::{Annotation, Decorated};
 use spvld_spv::spirv::{Decoration, Op};
+use spvld_spv::{Id, view::Annotate};
 
 /// The nodes that one thread annotates at a time.
 const NODES_PER_PART: usize = 2048;
@@ -25,11 +27,19 @@ pub fn write<'a>(plan: &'a Plan, order: &Order, symbols: &HashSet<NodeId>) -> Ve
     parallel::map(nodes.chunks(NODES_PER_PART).collect(), |nodes| {
         let mut part = Part { names: Writer::new(plan), decorations: Writer::new(plan) };
         for node in nodes.iter().map(|&node| plan.graph.node(node)) {
-            if let Some(&donor) = donors.get(&node.id) {
-                let names = own(donor).filter(|annotation| annotation.decoration(donor.input.module()).is_none());
-                names.for_each(|name| part.annotate(donor, name, symbols));
+            let donor = donors.get(&node.id).copied();
+            if let Some(donor) = donor {
+                own(donor).filter(|&it| is_name(donor, it)).for_each(|name| part.lend_name(donor, name, node));
             }
-            own(node).chain(of_locals(node)).for_each(|annotation| part.annotate(node, annotation, symbols));
+            let mut seen = HashSet::new();
+            let all = own(node).filter(|&it| donor.is_none() || !is_name(node, it)).chain(of_locals(node));
+            for annotation in all.filter(|&it| !node.input.module().has_groups() || is_first(node, it, &mut seen)) {
+                part.annotate(node, annotation, symbols);
+            }
+            for (kind, argument) in plan.supplied.added_to(node.id) {
+                let operands = [&[plan.id(node.id), kind as u32], argument.as_slice()].concat();
+                part.decorations.add(node.into(), Op::Decorate, &operands);
+            }
         }
         part
     })
@@ -37,6 +47,20 @@ pub fn write<'a>(plan: &'a Plan, order: &Order, symbols: &HashSet<NodeId>) -> Ve
 
 fn own(node: NodeRef) -> impl Iterator<Item = Annotation> {
     node.input.module().annotations()[node.annotations.range()].iter().copied()
+}
+
+fn is_name(node: NodeRef, annotation: Annotation) -> bool {
+    annotation.inst(node.input.module()).is_name()
+}
+
+/// Groups may give a target one decoration twice, which written out would be an error.
+fn is_first<'a>(
+    node: NodeRef<'a>,
+    annotation: Annotation,
+    seen: &mut HashSet<(Id, Option<u32>, u32, &'a [u32])>,
+) -> bool {
+    let found = annotation.decoration(node.input.module());
+    found.is_none_or(|found| seen.insert((annotation.target, found.member, found.kind.word(), found.arguments())))
 }
 
 fn of_locals(node: NodeRef) -> impl Iterator<Item = Annotation> {
@@ -53,18 +77,28 @@ fn name_donors(plan: &Plan) -> HashMap<NodeId, NodeRef<'_>> {
             donors.entry(plan.classes.of(node.id)).or_insert(node);
         }
     }
+    copied_names::add_donors(plan, &mut donors);
     donors
 }
 
 impl Part<'_> {
+    fn lend_name(&mut self, donor: NodeRef, name: Annotation, node: NodeRef) {
+        let start = self.names.words.len();
+        self.names.copy(donor.input, name.inst(donor.input.module()).0);
+        self.names.words[start + Annotate::TARGET] = self.names.plan.id(node.id);
+    }
     #[inline]
     fn annotate(&mut self, node: NodeRef, annotation: Annotation, symbols: &HashSet<NodeId>) {
         let module = node.input.module();
         match annotation.decoration(module) {
             None => self.names.copy(node.input, annotation.inst(module).0),
             Some(linkage) if linkage.is(Decoration::LinkageAttributes) && !symbols.contains(&node.id) => {}
+            Some(found) if self.names.plan.supplied.is_removed(node.id, found.kind) => {}
             Some(direct) if direct.written_target() == annotation.target => {
                 self.decorations.copy(node.input, direct.inst)
+            }
+            // Only a variable may have this hint, but OpenCL's conformance tests give it to parameters through a group.
+            Some(hint) if hint.is(Decoration::Constant) && module.op_of(annotation.target) == Op::FunctionParameter => {
             }
             Some(grouped) => write_grouped(&mut self.decorations, node, annotation, grouped),
         }

@@ -2,6 +2,7 @@
 
 mod annotations;
 mod bodies;
+mod copied_names;
 mod directives;
 pub mod features;
 mod subgroups;

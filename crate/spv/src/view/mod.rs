@@ -30,7 +30,7 @@ views! {
         function: Id = 1 as FUNCTION, kind: Enumerant<spirv::ExecutionMode> = 2 as KIND,
         value: u32 = 3, arguments: &'a [u32] = 3 as ARGUMENTS,
     }
-    Source(Source) { file: Option<Id> = 3 as FILE }
+    Source(Source) { language: Enumerant<spirv::SourceLanguage> = 1, file: Option<Id> = 3 as FILE }
     Line(Line) { file: Id = 1 as FILE, row: u32 = 2, column: u32 = 3 }
     /// A name or a decoration, of an ID or of one of its members.
     Annotate(

@@ -4,7 +4,8 @@ mod nodes;
 mod refs;
 mod roles;
 
-use super::{LocalNode, Unit, arrays, needs};
+use super::size::DeclaredSize;
+use super::{Dialect, LocalNode, Unit, arrays, needs};
 use crate::codes;
 use spvld_spv::limits::MAX_DIAGNOSTICS;
 use spvld_spv::spirv::Op;
@@ -19,6 +20,7 @@ struct Digester<'a> {
     stamps: Vec<LocalNode>,
     /// The pointer types that `OpTypeForwardPointer` names.
     announced: Vec<Id>,
+    /// A rewrite leaves annotations with no target behind when it removes something.
     was_cut: bool,
     saw_undefined: bool,
     errors: Vec<Diagnostic>,
@@ -26,16 +28,21 @@ struct Digester<'a> {
 
 /// Digests a readable object whose functions hold no module-level instruction. Errors are placed in object 0.
 ///
-/// `was_cut` excuses annotations with no target, which a rewrite leaves behind when it removes something.
-pub fn digest(object: Arc<Object>, origins: Option<Origins>, was_cut: bool) -> Result<Unit, Vec<Diagnostic>> {
-    let unit = Unit { object: object.clone(), origins, ..Unit::default() };
+/// `object` is `named` or a copy of it. `earlier` is the unit that a rewrite started from.
+pub fn digest(
+    object: Arc<Object>,
+    named: Arc<Object>,
+    origins: Option<Origins>,
+    earlier: Option<&Unit>,
+) -> Result<Unit, Vec<Diagnostic>> {
+    let unit = Unit { object: object.clone(), named, origins, ..Unit::default() };
     let mut digester = Digester {
         object: &object,
         module: &object.module,
         unit,
         stamps: vec![],
         announced: vec![],
-        was_cut,
+        was_cut: earlier.is_some(),
         saw_undefined: false,
         errors: vec![],
     };
@@ -43,11 +50,11 @@ pub fn digest(object: Arc<Object>, origins: Option<Origins>, was_cut: bool) -> R
     digester.attach_annotations();
     digester.find_refs();
     digester.check_directives();
-    digester.finish()
+    digester.finish(earlier)
 }
 
 /// Writes and digests an edited copy of `object`. `earlier` is the unit of `object`, if it has one.
-pub fn digest_edited(editor: Editor, object: &Object, earlier: Option<&Unit>) -> Result<Unit, Vec<Diagnostic>> {
+pub fn digest_edited(editor: Editor, object: &Arc<Object>, earlier: Option<&Unit>) -> Result<Unit, Vec<Diagnostic>> {
     let Edited { words, origins, .. } = editor.finish().map_err(|too_long| {
         let place = earlier.map_or(Place::word(0, too_long.cause), |unit| unit.place(0, too_long.cause));
         vec![Diagnostic::error(codes::RESULT_TOO_LARGE, too_long.to_string()).at(place, "")]
@@ -59,7 +66,7 @@ pub fn digest_edited(editor: Editor, object: &Object, earlier: Option<&Unit>) ->
         ..Object::new(&object.name, Module::from_words(words))
     };
     if copy.is_readable() {
-        return digest(Arc::new(copy), origins, earlier.is_some());
+        return digest(Arc::new(copy), earlier.map_or(object, |unit| &unit.named).clone(), origins, earlier);
     }
     let (mut errors, unit) = (copy.diagnostics(0), Unit { origins, ..Unit::default() });
     errors.iter_mut().for_each(|error| unit.relocate(error));
@@ -73,7 +80,7 @@ impl Digester<'_> {
         }
     }
 
-    fn finish(mut self) -> Result<Unit, Vec<Diagnostic>> {
+    fn finish(mut self, earlier: Option<&Unit>) -> Result<Unit, Vec<Diagnostic>> {
         if self.saw_undefined {
             let mut undefined: Vec<_> =
                 self.module.undefined_ids().iter().map(|fault| fault.diagnostic(self.object, 0)).collect();
@@ -83,6 +90,9 @@ impl Digester<'_> {
         if !self.errors.is_empty() {
             return Err(self.errors);
         }
+        self.unit.dialect = earlier.map_or_else(|| Dialect::of(&self.unit), |unit| unit.dialect);
+        self.unit.declared_size = earlier.map_or_else(|| DeclaredSize::of(&self.unit), |unit| unit.declared_size);
+        self.find_slots();
         self.root_lone_strings();
         needs::unroot_extension_sets(&mut self.unit);
         self.unit.roots =

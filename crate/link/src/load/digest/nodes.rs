@@ -52,7 +52,7 @@ impl Digester<'_> {
         self.unit.nodes.push(Node {
             kind,
             merges,
-            is_root: matches!(kind, Kind::Set | Kind::Note),
+            is_root: matches!(kind, Kind::Set | Kind::Note) && self.unit.attributes.last() != Some(&node),
             has_names: false,
             has_body: false,
             words,
@@ -134,6 +134,9 @@ impl Digester<'_> {
     fn classify_extended(&mut self, inst: Inst) -> Option<(Kind, bool)> {
         let set = self.module.set_of(inst)?;
         if !set.is_debug_info() {
+            if self.module.get(view::Extended(inst).set()).map(view::Text::bytes) == Some(b"NonSemantic.AuxData") {
+                self.unit.attributes.push(LocalNode::new(self.unit.nodes.len()));
+            }
             return set.is_non_semantic().then_some((Kind::Note, false));
         }
         self.unit.has_debug_info = true;

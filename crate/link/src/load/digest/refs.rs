@@ -2,7 +2,7 @@
 
 use super::Digester;
 use crate::codes;
-use crate::load::{Kind, LocalNode, Node, Owner, Span};
+use crate::load::{Kind, LocalNode, Node, Owner, Span, payloads};
 use spvld_analysis::identity::{self, Annotations, Detail};
 use spvld_spv::annotations::Decorated;
 use spvld_spv::limits::MAX_DIAGNOSTICS;
@@ -18,11 +18,15 @@ impl Digester<'_> {
         self.unit.refs.reserve(self.unit.nodes.len() * 4);
         self.unit.keys.reserve(self.unit.nodes.len() * 12);
         let mut sorted = Annotations::default();
+        let mut namings = payloads::namings(module).into_iter().peekable();
         for index in (0..self.unit.nodes.len()).map(LocalNode::new) {
             let Node { kind, words, annotations, line, .. } = self.unit.nodes[index];
             let (start, inst) = (self.unit.refs.len(), module.inst_at(words.range().start));
             if kind == Kind::Function {
                 self.add_body_refs(index, words);
+                while let Some(naming) = namings.next_if(|naming| naming.inst.offset < words.range().end) {
+                    self.unit.refs.push(self.unit.node_of(naming.variable));
+                }
             } else {
                 let result = inst.offset + inst.result_index().unwrap_or(0);
                 module.for_each_id(words.range(), |word| {

@@ -2,7 +2,8 @@
 
 use super::Digester;
 use crate::codes;
-use crate::load::{Kind, Linkage, LocalNode, Span, Symbol, slot};
+use crate::load::slot::SlotFinder;
+use crate::load::{Kind, Linkage, LocalNode, Span, Symbol};
 use spvld_analysis::modes;
 use spvld_spv::annotations::Decorated;
 use spvld_spv::spirv::{Decoration, LinkageType, Op, StorageClass};
@@ -12,12 +13,18 @@ use spvld_spv::{Diagnostic, Inst, Section, view};
 /// The value of `WeakAMD` in `LinkageType`, which rspirv lacks.
 const WEAK_AMD: u32 = 3;
 
+/// LLVM's lists of what must not be optimized away, which every object may have, and which it can only export.
+const APPENDING_LISTS: [&[u8]; 2] = [b"llvm.used", b"llvm.compiler.used"];
+
 impl Digester<'_> {
     pub(super) fn note_decoration(&mut self, index: LocalNode, inst: Inst, decoration: Decorated) {
+        let is_library = self.unit.is_library();
         let node = &mut self.unit.nodes[index];
         match (decoration.kind.known(), node.kind) {
             (Some(Decoration::BufferBlock), _) => self.unit.has_buffer_block = true,
-            (Some(Decoration::DescriptorSet | Decoration::Binding), Kind::Variable) => node.is_root = true,
+            (Some(Decoration::DescriptorSet | Decoration::Binding), Kind::Variable) => node.is_root |= !is_library,
+            (Some(Decoration::HostAccessINTEL), Kind::Variable)
+            | (Some(Decoration::ReferencedIndirectlyINTEL), Kind::Function) => node.is_root = true,
             (Some(Decoration::SpecId), Kind::Constant) => {
                 (node.is_root, node.merges) = (true, true);
                 self.unit.spec_ids.push((index, decoration.value()));
@@ -37,6 +44,9 @@ impl Digester<'_> {
 
     fn add_symbol(&mut self, index: LocalNode, inst: Inst, attributes: Decorated) {
         let Some((name, kind)) = attributes.linkage() else { return };
+        if APPENDING_LISTS.contains(&name) {
+            return;
+        }
         let linkage = match kind.known() {
             _ if kind.word() == WEAK_AMD => Linkage::Weak,
             Some(LinkageType::LinkOnceODR) => Linkage::LinkOnceOdr,
@@ -55,18 +65,30 @@ impl Digester<'_> {
     /// Settles what depends on whether the node is an import.
     pub(super) fn check_role(&mut self, index: LocalNode, inst: Inst) {
         let is_import = self.symbol_of(index).is_some_and(|symbol| !symbol.linkage.defines());
+        let is_library = self.unit.is_library();
         let node = &mut self.unit.nodes[index];
         if let Some(variable) = inst.view::<Variable>() {
-            let is_program_scope = variable.storage() == StorageClass::CrossWorkgroup
-                || variable.storage() == StorageClass::UniformConstant && variable.initializer().is_some();
-            node.is_root = !is_import && (node.is_root || is_program_scope);
-            let slots = slot::slots_of(self.module, variable);
-            self.unit.slots.extend(slots.into_iter().map(|slot| (index, slot)));
-        } else if node.kind == Kind::Function && node.has_body == is_import {
+            let is_table = variable.storage() == StorageClass::UniformConstant && variable.initializer().is_some();
+            let is_program_scope = variable.storage() == StorageClass::CrossWorkgroup || is_table && !is_library;
+            let is_for_compiler = || self.module.linkage(inst.id()).is_some_and(|it| it.0 == b"llvm.compiler.used");
+            node.is_root |= is_program_scope && !is_for_compiler();
+        }
+        node.is_root &= !is_import;
+        if node.kind == Kind::Function && node.has_body == is_import {
             let fault = if is_import { "is an import, but has a body" } else { "has no body, and is not an import" };
             let message = format!("function {} {fault}", self.object.label(inst.id()));
             self.report(Diagnostic::error(codes::MISSING_BODY, message), inst);
         }
+    }
+
+    pub(super) fn find_slots(&mut self) {
+        let (unit, mut finder, mut slots) = (&self.unit, SlotFinder::default(), Vec::new());
+        for (index, node) in unit.nodes.iter().enumerate().filter(|(_, node)| node.kind == Kind::Variable) {
+            slots.extend(
+                finder.slots_of(unit, Variable(unit.inst(node))).into_iter().map(|slot| (LocalNode::new(index), slot)),
+            );
+        }
+        self.unit.slots = slots;
     }
 
     /// A string that nothing refers to is a message in itself, as OpenCL's `kernel_arg_type` strings are.
