@@ -24,12 +24,12 @@ spvld_spv::codes! {
     "Announce a pointer in the circle with OpTypeForwardPointer, set one variable at run time, or drop faulty debug info with --strip-debug.";
 
     FAULTY_DEBUG_INFO = "faulty-debug-info",
-    "An object's debug info refers forward where it may not. llvm-spirv writes this for recursive types.",
+    "An object's debug info has operands that cannot be read, or refers forward where it may not. llvm-spirv writes both.",
     "Link with --strip-debug, or compile without -g.";
 
     MEMORY_MODEL_CONFLICT = "memory-model-conflict",
-    "Two objects have different addressing or memory models.",
-    "Compile all objects for the same target.";
+    "Two objects have addressing or memory models that cannot be joined.",
+    "Link kernels and shaders apart, and compile kernels for one pointer width.";
 
     SHADER_AMONG_KERNELS = "shader-among-kernels",
         "One OpenCL object declares the Shader capability, whose rules would then bind the code of the others.",
@@ -39,12 +39,12 @@ spvld_spv::codes! {
     "Add one, or name a Vulkan, OpenGL or OpenCL environment with --target-env.";
 
     VERSION_TOO_NEW = "version-too-new",
-    "An object's SPIR-V version is newer than --target-env takes.",
+    "An object, or a stage that --entry names, needs a newer SPIR-V than --target-env takes.",
     "Compile it for an older version, or name a newer environment.";
 
     CANNOT_UPGRADE = "cannot-upgrade",
-    "An older object uses something that the version of the link no longer has.",
-    "Compile all objects for the same SPIR-V version.";
+    "An object uses something that cannot be brought to the version or memory model of the link.",
+    "Compile all objects for the same SPIR-V version and memory model. In GLSL, write `#pragma use_vulkan_memory_model`.";
 
     VARYING_SUBGROUPS = "varying-subgroups",
     "An object that reads the subgroup size was brought up to SPIR-V 1.6, where Vulkan lets that size vary.",

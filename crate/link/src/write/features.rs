@@ -57,7 +57,6 @@ impl<'a> Features<'a> {
     }
 
     /// Adds the first of `any_of`, with its extension, unless one is there. A stage needs it, though no instruction says so.
-    #[allow(dead_code)]
     pub fn supply(&mut self, any_of: &[Capability], version: Version) {
         self.supplied.extend(any_of);
         let numbers: Vec<_> = any_of.iter().map(|&capability| capability as u32).collect();

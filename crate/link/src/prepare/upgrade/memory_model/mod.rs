@@ -10,7 +10,7 @@ use crate::prepare::header::has_vulkan_model;
 use crate::report::Report;
 use crate::{Options, codes};
 use hashbrown::HashSet;
-use spvld_analysis::Stages;
+use spvld_analysis::demands;
 use spvld_spv::annotations::Decorated;
 use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionModel, MemoryModel, Op};
 use spvld_spv::view::Models;
@@ -39,7 +39,7 @@ pub fn upgrade<'a>(
     let has_control = stages.contains(&Model::from(ExecutionModel::TessellationControl));
     let is_volatile = |built_in: BuiltIn| {
         built_in == BuiltIn::HelperInvocation && version >= Version::V1_6
-            || stages.iter().any(|&stage| stage.known().is_some() && volatile_in(built_in).contains(stage))
+            || stages.iter().any(|&stage| stage.known().is_some() && demands::is_volatile(built_in, stage))
     };
     let traces = trace_all(objects, &is_volatile);
     let defined = options.allow_partial_linkage.then(|| defined_names(objects));
@@ -65,27 +65,6 @@ pub fn upgrade<'a>(
         }
     }
     copies
-}
-
-/// The stages in which `built_in` may change, since a shader call can move the invocation.
-fn volatile_in(built_in: BuiltIn) -> Stages {
-    use BuiltIn::*;
-    use ExecutionModel::{CallableKHR, ClosestHitKHR, IntersectionKHR, MissKHR, RayGenerationKHR};
-    match built_in {
-        SMIDNV
-        | WarpIDNV
-        | SubgroupSize
-        | SubgroupLocalInvocationId
-        | SubgroupEqMask
-        | SubgroupGeMask
-        | SubgroupGtMask
-        | SubgroupLeMask
-        | SubgroupLtMask => {
-            const { Stages::of(&[RayGenerationKHR, ClosestHitKHR, MissKHR, IntersectionKHR, CallableKHR]) }
-        }
-        RayTmaxKHR => const { Stages::of(&[IntersectionKHR]) },
-        _ => Stages::NONE,
-    }
 }
 
 /// An object that has the Vulkan model is traced only if a built-in or another object gives it something to mark.
