@@ -46,7 +46,7 @@ impl Unmet {
     pub fn explain(self, op: Op) -> String {
         match self {
             Self::Stage(_) if takes_derivatives(op) => {
-                "it takes derivatives, as fragment shaders can; elsewhere, sample at an explicit level"
+                "it takes derivatives, as fragment shaders can, and workgroups with a DerivativeGroup mode; elsewhere, sample at an explicit level"
             }
             Self::Stage(allowed) => return format!("as written, it is for {allowed} entry points"),
             Self::Derivatives => {

@@ -10,8 +10,10 @@ pub use code::*;
 pub use interface::*;
 pub use variables::*;
 
+use crate::Scalar;
 use crate::stages::{FRAGMENT, Stages};
-use spvld_spv::spirv::{Capability, ExecutionModel};
+use spvld_spv::spirv::{Capability, ExecutionModel, Op, Scope};
+use spvld_spv::{Inst, Module, view};
 
 /// Vulkan lets no module have entry points from both sets.
 pub const RIVAL_STAGES: [Stages; 2] = [
@@ -22,3 +24,9 @@ pub const RIVAL_STAGES: [Stages; 2] = [
 /// Vulkan lets a module that declares one of these have entry points of only some stages.
 pub const BINDING_CAPABILITIES: [(Capability, Stages); 1] =
     [(Capability::TileShadingQCOM, FRAGMENT.or(Stages::of(&[ExecutionModel::GLCompute])))];
+
+/// Whether `ty` is a matrix that a whole workgroup holds. Every entry point of its module must then have workgroups.
+pub fn spans_workgroup(module: &Module, ty: Inst) -> bool {
+    let scope = view::Container(ty).sizes().first().filter(|_| ty.op() == Op::TypeCooperativeMatrixKHR);
+    scope.is_some_and(|&scope| Scalar::fixed_integer(module, scope) == Some(Scope::Workgroup as u64))
+}

@@ -20,7 +20,7 @@ pub fn of_storage(storage: Storage, is_vulkan: bool) -> Stages {
         CallableDataKHR => TRACING.or(CALLABLE),
         IncomingCallableDataKHR => CALLABLE,
         ShaderRecordBufferKHR => RAY,
-        TaskPayloadWorkgroupEXT => TASK.or(MESH),
+        TaskPayloadWorkgroupEXT => MESH_EXT.or(Stages::of(&[ExecutionModel::TaskEXT])),
         _ => Stages::ALL,
     }
 }

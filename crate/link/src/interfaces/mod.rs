@@ -9,7 +9,7 @@ mod shapes;
 mod stage_rules;
 pub mod supply;
 mod variables;
-mod workgroups;
+pub mod workgroups;
 
 use crate::graph::Classes;
 use crate::linker::Link;

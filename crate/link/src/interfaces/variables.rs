@@ -215,7 +215,13 @@ impl<'a> Sharing<'_, 'a> {
         }
         // OpenCL front ends differ in whether they call a built-in Constant, which every input is.
         let is_input = a.variable().storage() == StorageClass::Input;
-        let counts = |kind| !(is_input && kind == Decoration::Constant || supply::follows_from_stage(entry, a, kind));
+        // An incoming payload's Location only numbers it within its own object.
+        let is_single = a.slots().any(|slot| matches!(slot, Slot::Only { .. }));
+        let counts = |kind| {
+            !(is_input && kind == Decoration::Constant
+                || is_single && kind == Decoration::Location
+                || supply::follows_from_stage(entry, a, kind))
+        };
         decoration_difference(pair, counts).map_or(Ok(merges), Err)
     }
 }

@@ -7,11 +7,13 @@ use crate::codes;
 use crate::graph::{Classes, Graph, Input, NodeRef};
 use crate::load::size::{Size, possible_sizes};
 use crate::load::{Dialect, Kind};
+use crate::mark::live::Liveness;
+use crate::options::has_workgroups;
 use crate::report::Report;
 use hashbrown::{HashMap, HashSet};
 use spvld_analysis::{demands, stages};
 use spvld_spv::Diagnostic;
-use spvld_spv::spirv::{Capability, StorageClass};
+use spvld_spv::spirv::{Capability, Op, StorageClass};
 
 /// Refuses code that takes the workgroup for another size than it has.
 pub fn report_sizes(cx: &Context, entries: &[Entry], report: &mut Report) {
@@ -68,6 +70,25 @@ fn contradiction(entry: &Entry, size: Size, input: Input) -> Option<Diagnostic> 
         ),
         false => error,
     })
+}
+
+/// Refuses a type that needs workgroups, where the result keeps it beside an entry point that has none.
+pub fn report_matrices(graph: &Graph, classes: &Classes, entries: &[Entry], live: &Liveness, report: &mut Report) {
+    let Some(entry) = entries.iter().find(|entry| !has_workgroups(entry.declared.model())) else { return };
+    let others =
+        graph.inputs().filter(|it| it.index != entry.input.index && it.module().contains(Op::TypeCooperativeMatrixKHR));
+    let mut types = others.flat_map(Input::nodes).filter(|it| it.kind == Kind::Type && live.is_live(classes.of(it.id)));
+    if let Some(ty) = types.find(|ty| demands::spans_workgroup(ty.input.module(), ty.inst())) {
+        let message = format!(
+            "{} cannot be in a module with a cooperative matrix of {} that spans a workgroup",
+            entry.declared.title(),
+            ty.input.name()
+        );
+        let error = Diagnostic::error(codes::WRONG_STAGE, message).at(ty.place(), "");
+        report.push(
+            error.at(entry.place(), "has no workgroups").note("link them into separate modules, or use Subgroup scope"),
+        );
+    }
 }
 
 /// A Workgroup block lies over every other Workgroup variable of its entry point, so one object must know them all.

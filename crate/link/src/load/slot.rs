@@ -114,8 +114,10 @@ impl SlotFinder {
                 Some(Slot::Descriptor { set: value(Decoration::DescriptorSet).unwrap_or(0), binding })
             }
             (_, Some(built_in), _) => Some(Slot::BuiltIn(storage, Enumerant::new(built_in))),
-            // OpenGL's loose uniforms. A ray payload's location only numbers it within its own object.
-            (.., Some(location)) if storage == UniformConstant => Some(Slot::Location(Seat { location, ..seat })),
+            // OpenGL's loose uniforms, and colour attachments. A ray payload's location only numbers it within its own object.
+            (.., Some(location)) if storage.is_any(&[UniformConstant, TileImageEXT]) => {
+                Some(Slot::Location(Seat { location, ..seat }))
+            }
             _ => None,
         };
         let attachment = value(Decoration::InputAttachmentIndex).map(|index| {

@@ -7,6 +7,7 @@ mod undefined;
 use crate::LinkError;
 use crate::graph::{Classes, NodeId};
 use crate::interfaces::entry_points::{self, Entry};
+use crate::interfaces::workgroups;
 use crate::linker::Link;
 use crate::merge::signatures::Bridge;
 use crate::report::Report;
@@ -49,6 +50,7 @@ pub fn mark(
         undefined::report_undefined(graph, table, &live, report);
     }
     entry_points::report_calls(link, classes, entries, &live, report);
+    workgroups::report_matrices(graph, classes, entries, &live, report);
     report.stop_on_errors()?;
     let symbols = exports::linkage_that_stays(table, &exports, entries, &live, link.header);
     let linkage = Linkage { is_needed: !symbols.is_empty() || !is_runnable, symbols };
