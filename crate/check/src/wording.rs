@@ -33,7 +33,7 @@ impl Context<'_> {
 
     /// Such as `%Light.colour` or `member 2 of %12`.
     pub fn member_label(&self, ty: Id, member: u32) -> String {
-        match self.module.member_name(ty, member) {
+        match self.module.short_name(ty, Some(member)) {
             Some(name) => format!("{}.{name}", self.label(ty)),
             None => format!("member {member} of {}", self.label(ty)),
         }

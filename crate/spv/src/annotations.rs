@@ -174,17 +174,22 @@ impl Module {
 
     /// What `OpName` calls `id`, unless that is empty.
     pub fn name(&self, id: Id) -> Option<Cow<'_, str>> {
-        self.find_name(id, None)
+        self.find_name(id, None).map(Annotate::text)
     }
 
     pub fn member_name(&self, id: Id, member: u32) -> Option<Cow<'_, str>> {
-        self.find_name(id, Some(member))
+        self.find_name(id, Some(member)).map(Annotate::text)
     }
 
-    fn find_name(&self, id: Id, member: Option<u32>) -> Option<Cow<'_, str>> {
+    /// The start of either, for a message or a list.
+    pub fn short_name(&self, id: Id, member: Option<u32>) -> Option<Cow<'_, str>> {
+        self.find_name(id, member).map(|name| name.short_string(name.content_at()))
+    }
+
+    fn find_name(&self, id: Id, member: Option<u32>) -> Option<Annotate<'_>> {
         let of_member = self.annotations_of(id).iter().filter(|annotation| annotation.member() == member);
-        let names = of_member.map(|annotation| annotation.inst(self)).filter(|inst| inst.is_name());
-        names.map(Annotate::text).find(|name| !name.is_empty())
+        let mut names = of_member.map(|annotation| annotation.inst(self)).filter(|inst| inst.is_name());
+        names.find(|name| name.word(name.content_at()) & 0xff != 0)
     }
 
     /// The symbol name of `id`, and how it links.

@@ -4,6 +4,7 @@ use crate::spirv::{Dim, Op};
 use crate::view::{
     ArrayType, FloatType, FunctionType, ImageType, IntType, MatrixType, PointerType, StructType, Text, VectorType,
 };
+use crate::wording::shortened;
 use crate::{Id, Inst, Object};
 use std::borrow::Cow;
 
@@ -23,7 +24,7 @@ impl Object {
 
     /// `%name` as typed, else by `OpName`, else `%number`.
     pub fn label(&self, id: Id) -> String {
-        match self.typed_names.get(id).map(Cow::from).or_else(|| self.module.name(id)) {
+        match self.typed_names.get(id).map(shortened).or_else(|| self.module.short_name(id, None)) {
             Some(name) => format!("%{name}"),
             None => format!("%{id}"),
         }
@@ -55,11 +56,13 @@ impl Object {
                 format!("{}mat{size}", self.prefix(column.component()))
             }
             Op::TypeArray | Op::TypeRuntimeArray => self.spell_array(ArrayType(ty), budget),
-            Op::TypeStruct => match self.name_of(id) {
-                Some(name) => name.into_owned(),
-                None => format!("struct {{ {} }}", self.spell_list(StructType(ty).members(), budget)),
-            },
-            Op::TypeOpaque => format!("opaque {}", Text(ty).text()),
+            Op::TypeStruct => {
+                match self.module.short_name(id, None).or_else(|| self.typed_names.get(id).map(shortened)) {
+                    Some(name) => name.into_owned(),
+                    None => format!("struct {{ {} }}", self.spell_list(StructType(ty).members(), budget)),
+                }
+            }
+            Op::TypeOpaque => format!("opaque {}", shortened(Text(ty).text())),
             Op::TypePointer | Op::TypeUntypedPointerKHR => match PointerType(ty).pointee() {
                 Some(pointee) => format!("ptr<{}, {}>", PointerType(ty).storage(), self.spell(pointee, budget)),
                 None => format!("ptr<{}>", PointerType(ty).storage()),

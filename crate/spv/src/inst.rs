@@ -1,5 +1,7 @@
 use crate::grammar::{self, OpcodeSpec, shape};
+use crate::limits::MAX_NAME_BYTES;
 use crate::view::View;
+use crate::wording::shortened;
 use crate::{Id, spirv::Op};
 use std::{borrow::Cow, ops::Range};
 
@@ -173,6 +175,12 @@ impl<'a> Inst<'a> {
 
     pub fn string(self, index: usize) -> Cow<'a, str> {
         String::from_utf8_lossy(self.string_bytes(index))
+    }
+
+    /// The start of that string, for a message or a list. What lies beyond is not even read.
+    pub fn short_string(self, index: usize) -> Cow<'a, str> {
+        let words = &self.words[..self.words.len().min(index + MAX_NAME_BYTES / 4 + 1)];
+        shortened(Self { words, ..self }.string(index))
     }
 
     /// The index of the word after the literal string at word `index`.

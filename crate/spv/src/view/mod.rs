@@ -127,7 +127,7 @@ impl<'a> EntryPoint<'a> {
 
     /// Such as `the Fragment entry point "main"`.
     pub fn title(self) -> String {
-        format!("the {} entry point \"{}\"", self.stage(), self.name())
+        format!("the {} entry point \"{}\"", self.stage(), self.short_string(Self::NAME))
     }
 
     /// The index of the word where [`Self::interface`] starts.
