@@ -4,7 +4,7 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use spvld_lesson::Listing;
 use spvld_link::{Diagnostic, Linked, Linker, Object, Options};
 use spvld_spv::{Action, dis, input};
-use spvld_tests::{data, files_in, lavapipe, oracle, read};
+use spvld_tests::{data, files_in, lavapipe, oracle, read, tempdir};
 use std::path::{Path, PathBuf};
 
 fn main() {
@@ -43,24 +43,52 @@ fn link(linker: Linker, options: Options) -> Outcome {
 }
 
 fn run(folder: &Path, command: &str, expectations: &[String]) -> Result<(), Failed> {
-    let (flags, names): (Vec<_>, Vec<_>) = command.split_whitespace().skip(1).partition(|word| word.starts_with("--"));
-    let mut linker = Linker::new();
-    for name in names {
-        let mut files = ["spvasm", "spv"].map(|ending| format!("{name}.{ending}")).into_iter();
-        let file = files.find(|file| folder.join(file).exists()).ok_or(format!("no input {name}"))?;
-        input::read(&file, &read(folder.join(&file))).into_iter().for_each(|object| _ = linker.add(object));
-    }
-    let mut outcome = link(linker, Options::from_args(flags)?);
-    for part in expectations.split(|line| line == "fix") {
-        let verdict = outcome.meets(part);
-        let shown: Vec<_> = outcome.diagnostics.iter().map(|diagnostic| outcome.render(diagnostic)).collect();
-        verdict.map_err(|why| format!("{why}\n\n{}\n{}", shown.join("\n"), outcome.listing.text()))?;
-        outcome = outcome.fixed()?;
+    let starts_step = |line: &str| line == "fix" || line == "other fix" || line.starts_with("then ");
+    let first = expectations.iter().position(|line| starts_step(line)).unwrap_or(expectations.len());
+    let mut outcome = link_named(Linker::new(), folder, command)?;
+    outcome.judge(&expectations[..first])?;
+    for step in expectations[first..].chunk_by(|_, next| !starts_step(next)) {
+        outcome = match step[0].as_str() {
+            "fix" => outcome.fixed(0)?,
+            "other fix" => outcome.fixed(1)?,
+            command => {
+                let result = outcome.linked.ok_or("the link failed")?.to_object("out").module;
+                link_named(Linker::from_iter([Object::new("out", result)]), folder, command)?
+            }
+        };
+        outcome.judge(&step[1..])?;
     }
     Ok(())
 }
 
+/// Adds the inputs that `command` names after its first word, and links with its options.
+fn link_named(mut linker: Linker, folder: &Path, command: &str) -> Result<Outcome, String> {
+    let (flags, names): (Vec<_>, Vec<_>) = command.split_whitespace().skip(1).partition(|word| word.starts_with("--"));
+    for name in names {
+        let mut files = ["", ".spvasm", ".spv"].map(|ending| format!("{name}{ending}")).into_iter();
+        let file = files.find(|file| folder.join(file).is_file()).ok_or(format!("no input {name}"))?;
+        let bytes = if file == name { compile(&folder.join(name))? } else { read(folder.join(&file)) };
+        input::read(&file, &bytes).into_iter().for_each(|object| _ = linker.add(object));
+    }
+    Ok(link(linker, Options::from_args(flags)?))
+}
+
+/// GLSL with no `main` is a library. A line `// glslang: FLAGS` replaces the default flags.
+fn compile(source: &Path) -> Result<Vec<u8>, String> {
+    let (text, folder) = (String::from_utf8(read(source)).unwrap(), tempdir().unwrap());
+    let flags = text.lines().find_map(|line| line.strip_prefix("// glslang: ")).unwrap_or("-V --target-env vulkan1.2");
+    let (mut glslang, output) = (oracle::tool("glslang"), folder.path().join("out.spv"));
+    glslang.args(flags.split(' ')).args((!text.contains("void main(")).then_some("--no-link"));
+    let compiled = spvld_tests::run(glslang.arg(source).arg("-o").arg(&output), b"");
+    if compiled.code == Some(0) { Ok(read(output)) } else { Err(compiled.text().into()) }
+}
+
 impl Outcome {
+    fn judge(&self, expectations: &[String]) -> Result<(), String> {
+        let shown = || self.diagnostics.iter().map(|diagnostic| self.render(diagnostic)).collect::<Vec<_>>().join("\n");
+        self.meets(expectations).map_err(|why| format!("{why}\n\n{}\n{}", shown(), self.listing.text()))
+    }
+
     fn meets(&self, expectations: &[String]) -> Result<(), String> {
         let stated =
             |verbs: &[&str]| expectations.iter().filter(|line| verbs.iter().any(|verb| line.starts_with(verb))).count();
@@ -121,9 +149,9 @@ impl Outcome {
         diagnostic.to_string() + &labels.collect::<String>()
     }
 
-    /// The same link with every offered option set.
-    fn fixed(mut self) -> Result<Self, String> {
-        for fix in self.diagnostics.iter().filter_map(|diagnostic| diagnostic.fix.as_ref()) {
+    /// The same link with the option of each diagnostic's fix number `offer` set.
+    fn fixed(mut self, offer: usize) -> Result<Self, String> {
+        for fix in self.diagnostics.iter().filter_map(|diagnostic| diagnostic.fixes().nth(offer)) {
             if let Action::SetFlag { flag, value } = &fix.action {
                 self.options.set(flag, value.as_deref())?;
             }

@@ -25,10 +25,15 @@ from pathlib import Path
 import trials
 from binary import EXPORT, Module, unpack
 from glsl_program import REGION, Program
-from trials import SWITCHES, VULKAN, VULKAN_ENVS, Refused, Skipped, Wrong
+from trials import VULKAN, VULKAN_ENVS, Refused, Skipped, Wrong
 
 ENVS = ["vulkan1.0", "vulkan1.1", "vulkan1.1spirv1.4", "vulkan1.2", "vulkan1.3"]
 TRAPS = ["initialiser", "global", "shared", "shared-block", "workgroup-size", "member-order"]
+
+
+def hides(trap, env, flag):
+    """Whether glslang then writes the very bytes that a right program gives, so that no linker can see the trap."""
+    return (trap, flag) == ("member-order", "-g0") or (trap, env, flag) == ("workgroup-size", "vulkan1.3", "-Os")
 
 
 def unexport(path, names):
@@ -43,8 +48,6 @@ class Case:
         self.bench, self.run, self.trap, self.way = bench, bench.run, args.trap, args.way
         self.rng = random.Random(f"{args.seed}/{number}")
         self.keeps_exports = number % 2 == 1 if args.exports == "both" else args.exports == "kept"
-        # Nothing but their names tells two members of one type apart.
-        self.needs_names = self.trap == "member-order"
         has_main = self.way != "objects" or self.rng.random() < 0.75
         self.program = Program(self.rng, self.trap, self.way == "sources", has_main)
 
@@ -65,11 +68,11 @@ class Case:
         envs = ENVS[2:] if self.trap == "shared-block" else ENVS
         envs = [rng.choice(envs)] if rng.random() < 0.2 else envs
         for index, file in enumerate(program.files):
-            flags = [[], [], ["-g"], ["-gV"], ["-gVS"]]
-            if index and not file.imports and not self.needs_names:
-                flags += [["-Os"], ["-g0"]]
+            env, flags = rng.choice(envs), [[], [], ["-g"], ["-gV"], ["-gVS"]]
+            if index and not file.imports:
+                flags += [[flag] for flag in ("-Os", "-g0") if not hides(self.trap, env, flag)]
             is_library = index > 0 or not program.has_main
-            name = self.compile(f"part{index}", index, rng.choice(envs), rng.choice(flags) + ["--no-link"] * is_library)
+            name = self.compile(f"part{index}", index, env, rng.choice(flags) + ["--no-link"] * is_library)
             imports = [*file.imports, *["trap"] * bool(self.trap and index == 0)]
             if not self.keeps_exports:
                 unexport(self.bench.folder / name, {*imports, *(each.name for each in program.functions if each.is_private)})
@@ -88,8 +91,7 @@ class Case:
             objects[0][1].append("--rename-entry=part0.spv:main=renamed")
         kept = {"take"} if rng.random() < 0.2 else set()
         last += [f"--keep={symbol}" for symbol in kept]
-        switches = [switch for switch in SWITCHES if not (self.needs_names and switch == "--strip-debug")]
-        bench.link_somehow(rng, objects, last, always, switches)
+        bench.link_somehow(rng, objects, last, always)
         if Module(bench.folder / "linked.spv").symbols(EXPORT) != kept:
             raise Wrong("the exports are not those asked for")
         if kept or entry != "main":  # The device takes no Linkage, and run_compute starts `main`.

@@ -61,7 +61,7 @@ class Bench:
         if done.returncode:
             raise Wrong(complaint(done))
 
-    def link_somehow(self, rng, objects, last=(), always=(), switches=SWITCHES):
+    def link_somehow(self, rng, objects, last=(), always=()):
         """Writes linked.spv in one step, or with a random part of the objects made into a library first.
 
         An object is a name and the options for the link that reads it. Returns the words of the last link.
@@ -69,7 +69,7 @@ class Bench:
         objects = rng.sample(objects, len(objects))
 
         def words(objects, *options):
-            drawn = [switch for switch in switches if rng.random() < 0.25]
+            drawn = [switch for switch in SWITCHES if rng.random() < 0.25]
             own = [flag for _, flags in objects for flag in flags]
             return [*dict.fromkeys([*options, *always, *drawn, *own]), *(name for name, _ in objects)]
 

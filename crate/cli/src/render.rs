@@ -104,16 +104,15 @@ fn excerpt(line: &str, bytes: Range<usize>, number: usize, label: String) -> Ele
     Snippet::source(text).line_start(number).annotation(annotation.label((!label.is_empty()).then_some(label))).into()
 }
 
-/// The fix as it is typed here or, where nothing more specific is said, the code's general cure.
-fn help(diagnostic: &Diagnostic) -> Option<String> {
-    let Some(fix) = &diagnostic.fix else {
-        return diagnostic.notes.is_empty().then(|| diagnostic.code.cure.into());
-    };
-    Some(match &fix.action {
+/// Each fix as it is typed here or, where nothing more specific is said, the code's general cure.
+fn help(diagnostic: &Diagnostic) -> impl Iterator<Item = String> {
+    let cure = (diagnostic.fix.is_none() && diagnostic.notes.is_empty()).then(|| diagnostic.code.cure.into());
+    let typed = diagnostic.fixes().map(|fix| match &fix.action {
         Action::SetFlag { flag, value } if !fix.title.contains(&format!("--{flag}")) => {
             let value = value.as_deref().map(|value| format!(" {}", spvld_share::quote(value)));
             format!("{}: --{flag}{}", fix.title, value.unwrap_or_default())
         }
         _ => fix.title.clone(),
-    })
+    });
+    typed.chain(cure)
 }

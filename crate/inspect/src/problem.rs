@@ -23,6 +23,9 @@ pub struct Problem {
     pub cure: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
+    /// Offered beside `fix`, where only the user knows which is meant.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_fix: Option<Fix>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -59,7 +62,7 @@ impl Problem {
     /// `objects` are those that the diagnostic's places count.
     pub fn new(diagnostic: &Diagnostic, objects: &[impl Borrow<Object>]) -> Self {
         let object = |index: usize| objects.get(index).map(Borrow::borrow);
-        let fix = diagnostic.fix.as_ref().and_then(|fix| {
+        let offer = |fix: &spvld_spv::Fix| {
             let (flag, edit) = match &fix.action {
                 Action::SetFlag { flag, value: None } => (Some(format!("--{flag}")), None),
                 Action::SetFlag { flag, value: Some(value) } => (Some(format!("--{flag}={value}")), None),
@@ -69,7 +72,7 @@ impl Problem {
                 }
             };
             Some(Fix { title: abridged(&fix.title), flag, edit })
-        });
+        };
         Self {
             code: diagnostic.code.name,
             severity: if diagnostic.is_error() { "error" } else { "warning" },
@@ -81,7 +84,8 @@ impl Problem {
                 .collect(),
             notes: diagnostic.notes.iter().map(|note| abridged(note)).collect(),
             cure: diagnostic.code.cure,
-            fix,
+            fix: diagnostic.fix.as_ref().and_then(offer),
+            other_fix: diagnostic.other_fix.as_deref().and_then(offer),
         }
     }
 }

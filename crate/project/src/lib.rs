@@ -90,7 +90,7 @@ impl Project {
 
     /// The flags as they read once the inputs are called `names`.
     pub fn flags_for(&self, names: &[String]) -> Vec<String> {
-        const PREFIX: &str = "--rename-entry=";
+        const PREFIXES: [&str; 2] = ["--rename-entry=", "--import="];
         // A flag may name an input by the end of its path. Of several, the first with the very name counts.
         let mut renamed = HashMap::new();
         for (Input { name: old, .. }, new) in self.inputs.iter().zip(names).rev() {
@@ -98,9 +98,9 @@ impl Project {
         }
         renamed.extend(self.inputs.iter().map(|input| input.name.as_str()).zip(names).rev());
         let follow = |flag: &str| {
-            let value = flag.strip_prefix(PREFIX)?;
+            let (prefix, value) = PREFIXES.into_iter().find_map(|prefix| Some((prefix, flag.strip_prefix(prefix)?)))?;
             let mut splits = value.rmatch_indices(':').take(8).map(|(at, _)| value.split_at(at));
-            splits.find_map(|(file, rest)| Some(format!("{PREFIX}{}{rest}", renamed.get(file)?)))
+            splits.find_map(|(file, rest)| Some(format!("{prefix}{}{rest}", renamed.get(file)?)))
         };
         self.flags.iter().map(|flag| follow(flag).unwrap_or_else(|| flag.clone())).collect()
     }

@@ -41,7 +41,7 @@ fn ids_say_where_they_went_and_why() {
 
     let kept = linked.why_kept(1, definition).unwrap();
     assert_eq!((kept.root, kept.path), (Root::EntryPoint, vec![(0, id(&main, "main")), (1, definition)]));
-    assert_eq!(linked.why_kept(1, id(&library, "sampler")).unwrap().root, Root::Addressed);
+    assert_eq!(linked.why_kept(1, id(&library, "knob")).unwrap().root, Root::Addressed);
 }
 
 #[test]
@@ -72,6 +72,7 @@ fn every_flag_is_set_and_read_back() {
         "target-env=vulkan1.2",
         "keep=a",
         "import=b",
+        "keep-both=c",
         "entry=GLCompute:ns::run:8,1,1",
         "rename-entry=C:\\x=1.spv:ns::old=new",
     ];

@@ -22,7 +22,7 @@ import { effect, untracked } from "@preact/signals";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { judgePart } from "../judge/verdicts";
-import { applyFix } from "../state/fixes";
+import { applyFix, fixesOf } from "../state/fixes";
 import { usePart, useStore, type Store } from "../state/store";
 import type { Input } from "../state/workspace";
 import { plain } from "../ui/Prose";
@@ -81,10 +81,11 @@ function createState(store: Store, key: number, doc: string): EditorState {
 }
 
 function underlines(store: Store, view: EditorView, objects: number[]): Diagnostic[] {
-  return store.part(judgePart).problems.value.rows.flatMap(({ severity, message, mentions, fix }) =>
-    mentions.flatMap(({ spot: { object, span }, message: detail }) => {
+  return store.part(judgePart).problems.value.rows.flatMap((problem) =>
+    problem.mentions.flatMap(({ spot: { object, span }, message: detail }) => {
       if (!span || !objects.includes(object!)) return [];
-      const actions = fix && [{ name: plain(fix.title), apply: () => applyFix(store, fix) }];
+      const { severity, message } = problem;
+      const actions = fixesOf(problem).map((fix) => ({ name: plain(fix.title), apply: () => applyFix(store, fix) }));
       const text = plain(detail ? `${message}\n${detail}` : message);
       return { ...rangeOf(view.state.doc, span), severity, message: text, actions };
     }),

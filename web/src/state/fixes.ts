@@ -1,5 +1,9 @@
-import type { Fix } from "#core";
+import type { Fix, Problem } from "#core";
 import type { Store } from "./store";
+
+export function fixesOf({ fix, other_fix }: Problem): Fix[] {
+  return [fix, other_fix].filter((offered) => offered !== undefined);
+}
 
 export async function applyFix({ work, link, notices }: Store, { flag, edit }: Fix): Promise<void> {
   if (flag) work.setFlags([...work.flags.value, flag]);

@@ -3,7 +3,7 @@ import { CircleX, TriangleAlert, Wrench } from "lucide-preact";
 import type { JSX } from "preact";
 import type { Excerpt, Mention, Problem, Spot } from "#core";
 import { ShrinkButton } from "../share/Shrink";
-import { applyFix } from "../state/fixes";
+import { applyFix, fixesOf } from "../state/fixes";
 import { useStore } from "../state/store";
 import { ObjectName } from "./Badge";
 import { count } from "./format";
@@ -44,7 +44,7 @@ export function ProblemCards({ list: { rows, total } }: { list: Excerpt<Problem>
   );
 }
 
-/** A diagnostic, with a button for each of its places and for its fix. */
+/** A diagnostic, with a button for each of its places and fixes. */
 function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
   const store = useStore();
   const { severity, message, code, cure, mentions, notes, fix } = problem;
@@ -70,14 +70,14 @@ function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
           <MentionButton key={index} mention={mention} />
         ))}
         {notes.length === 0 && !fix && <Paragraph class="problem-note" text={cure} />}
-        {fix && (
-          <button class="button outlined problem-fix" onClick={() => applyFix(store, fix)}>
+        {fixesOf(problem).map((offered, index) => (
+<button key={index} class="button outlined problem-fix" onClick={() => applyFix(store, offered)}>
             <Wrench />
             <span>
-              <Prose text={fix.title} />
-            </span>
-          </button>
-        )}
+              <Prose text={offered.title} />
+</span>
+</button>
+))}
       </div>
     </article>
   );

@@ -81,13 +81,20 @@ impl<'a> Sharing<'_, 'a> {
     ///
     /// An input that one stage must have Flat and another must not is left for an entry point to ask for.
     fn merge_namesakes(&mut self, is_flat_disputed: bool) {
-        let mut firsts = HashMap::new();
+        let (mut firsts, mut block_names) = (HashMap::new(), HashMap::new());
         let variables: Vec<_> =
             self.slots.iter().map(|(&variable, slots)| (self.graph.node(variable), slots[0])).collect();
         for (variable, slot) in variables.into_iter().filter(|it| !(is_flat_disputed && supply::needs_flat(it.0))) {
             let (module, id) = (variable.input.module(), variable.result());
             let symbol = || module.linkage(id).map(|(name, _)| String::from_utf8_lossy(name));
-            let name = module.name(id).or_else(symbol).or_else(|| module.name(block_of(module, variable.variable())));
+            let block = block_of(module, variable.variable());
+            let of_block = || {
+                block_names
+                    .entry((variable.input.index, block))
+                    .or_insert_with(|| module.short_name(block, None))
+                    .clone()
+            };
+            let name = module.name(id).or_else(symbol).or_else(of_block);
             if name.is_none() {
                 continue;
             }

@@ -56,9 +56,9 @@ pub fn confine(
     for run in runs.iter().filter(|run| keeper.is_none() && run.governor == Some(run.object)) {
         governed.entry(run.object).or_default().push(run.function);
     }
-    for entry in planned.iter_mut().filter(|it| keeper.is_none() && it.asked.workgroup_size.is_none()) {
-        entry.size.take_if(|_| certain_size(objects[entry.object].unit).is_some());
-    }
+    let lowered: HashSet<_> =
+        governed.iter().flat_map(|(&object, all)| all.iter().map(move |&it| (object, it))).collect();
+    planned.iter_mut().filter(|it| lowered.contains(&(it.object, it.function))).for_each(|entry| entry.size = None);
     for index in sized.into_iter().filter(|&index| keeper != Some(index)) {
         let functions = governed.remove(&index).unwrap_or_default();
         let objection = check_specializable(&objects[index], version, options).filter(|_| !functions.is_empty());
@@ -112,8 +112,14 @@ fn own_runs(object: &Rewrite) -> Vec<Run> {
 fn planned_run(objects: &[Rewrite], &Planned { asked, object, function, .. }: &Planned, lender: Option<usize>) -> Run {
     let own = certain_size(objects[object].unit).map(|_| object);
     let lender = lender.filter(|_| stages::WORKGROUP.contains(asked.stage.into()));
-    let governor = own.or(lender).filter(|_| asked.workgroup_size.is_none());
-    let size = asked.workgroup_size.map(Size::fixed).or_else(|| size_of(&objects[governor?]));
+    // A size that repeats the defaults of a specializable one leaves that as it is.
+    let suits = |&index: &usize| {
+        asked
+            .workgroup_size
+            .is_none_or(|given| size_of(&objects[index]).is_some_and(|it| !it.is_fixed() && it.values() == given))
+    };
+    let governor = own.or(lender).filter(suits);
+    let size = governor.map_or(asked.workgroup_size.map(Size::fixed), |index| size_of(&objects[index]));
     Run { function, object, governor, size }
 }
 

@@ -1,0 +1,3 @@
+#version 460
+layout(location = 3) in float weight;
+float read() { return weight; }

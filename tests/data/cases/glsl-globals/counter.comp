@@ -1,0 +1,3 @@
+#version 460
+uint next = 7u;
+uint f() { return next++; }

@@ -1,0 +1,3 @@
+#version 460
+layout(location = 0) flat in uint id;
+uint lane() { return id; }
