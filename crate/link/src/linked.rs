@@ -3,13 +3,13 @@
 use crate::graph::{Classes, Graph, Input, NodeId, NodeRef};
 use crate::interfaces::supply::Supplied;
 use crate::mark::live::{Liveness, Mark, Root};
-use crate::merge::compare::{Difference, Names, compare, decoration_difference};
+use crate::merge::compare::{Difference, Differing, Names, compare, decoration_difference};
 use crate::order::Numbering;
 use crate::steps::Step;
 use crate::write::Written;
 use spvld_spv::{Diagnostic, Id, Module, Object, Origins, Place, TypedNames};
 use std::io;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 /// Every decision of a link.
 #[derive(Debug)]
@@ -71,6 +71,7 @@ pub struct Linked {
     pub(crate) plan: Plan,
     pub(crate) warnings: Vec<Diagnostic>,
     pub(crate) steps: Vec<Step>,
+    pub(crate) differing: Mutex<Differing>,
 }
 
 fn input_id(node: NodeRef) -> InputId {
@@ -171,7 +172,16 @@ impl Linked {
     pub fn difference(&self, a: InputId, b: InputId) -> Option<Difference> {
         let ((a, false), (b, false)) = (self.find(a)?, self.find(b)?) else { return None };
         let Plan { graph, classes, .. } = &self.plan;
-        let types = |pair| compare(graph, classes, pair, Names::Count).err();
+        let types = |pair| {
+            compare(
+                graph,
+                classes,
+                pair,
+                Names::Count,
+                &mut self.differing.lock().unwrap_or_else(PoisonError::into_inner),
+            )
+            .err()
+        };
         let difference = match a.is_code() && b.is_code() {
             true => types((a.signature(), b.signature())).or_else(|| decoration_difference((a, b), |_| true)),
             false => types((a, b)),

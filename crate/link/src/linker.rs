@@ -107,6 +107,7 @@ impl Linker {
             plan,
             warnings: report.into_diagnostics(),
             steps: steps.finish(),
+            differing: Default::default(),
         })
     }
 

@@ -133,7 +133,7 @@ fn interpolation(c: &Context, entry: EntryPoint, variable: Variable, own: IoDeco
         );
     }
     // spirv-val lets a vector of doubles pass.
-if is_fragment && !own.has(Flat) && demands::needs_flat(c.module, variable) && (ty.is_int() || ty.lanes == 1) {
+    if is_fragment && !own.has(Flat) && demands::needs_flat(c.module, variable) && (ty.is_int() || ty.lanes == 1) {
         let error = error!(
             INTERPOLATION,
             variable.offset,

@@ -27,7 +27,6 @@ pub fn check<'a>(link: Link<'a>, classes: &Classes, entries: &[Entry<'a>], repor
             nodes.filter(|it| it.kind == Kind::Function && it.input.unit.dialect.is_glsl()).map(|it| (it, entry)),
         );
     }
-    reached.sort_by_key(|(function, _)| function.id);
     forgotten::report(link, classes, &reached, report);
     unwritten::report(link, classes, &reached, report);
 }

@@ -6,7 +6,7 @@ use crate::interfaces::entry_points::Entry;
 use crate::interfaces::supply;
 use crate::linker::Link;
 use crate::load::{Dialect, Linkage, Slot};
-use crate::merge::compare::{Compared, Difference, Differing, Names, Pair, compare_again, decoration_difference};
+use crate::merge::compare::{Compared, Difference, Differing, Names, Pair, compare, decoration_difference};
 use crate::merge::members::MemberOrder;
 use crate::merge::refine;
 use crate::report::Report;
@@ -208,7 +208,7 @@ impl<'a> Sharing<'_, 'a> {
         }
         let mut merges = Vec::new();
         for operands in a.operands().zip(b.operands()) {
-            merges.extend(compare_again(
+            merges.extend(compare(
                 self.graph,
                 self.classes,
                 (self.graph.node(operands.0), self.graph.node(operands.1)),

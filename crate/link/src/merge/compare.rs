@@ -53,43 +53,42 @@ pub enum Names {
 /// The steps of a path that are spelled out at each of its ends.
 const PATH_ENDS: usize = 8;
 
-/// Compares two types or constants. If they are equal, returns the pairs that must merge to make them one.
-pub fn compare(graph: &Graph, classes: &Classes, start: Pair, names: Names) -> Compared {
-    compare_again(graph, classes, start, names, &mut Differing::default())
-}
-
+/// If two declarations are equal, the pairs that must merge to make them one.
 pub type Compared = Result<Vec<(NodeId, NodeId)>, Box<Difference>>;
 
-/// The pairs that earlier comparisons found to differ, so that many of one deep type take no longer than one.
-#[derive(Default)]
+/// The pairs that earlier comparisons found to differ deep down, so that many of one type take no longer than one.
+#[derive(Debug, Default)]
 pub struct Differing {
-    /// With the number of the difference, and whether its path starts at this pair.
-    pairs: HashMap<(NodeId, NodeId), (usize, bool)>,
+    /// Each with the number of its difference.
+    pairs: HashMap<(NodeId, NodeId), usize>,
+    /// With only the last steps of their paths.
     differences: Vec<Difference>,
 }
 
 impl Differing {
     fn get(&self, pair: (NodeId, NodeId)) -> Option<Box<Difference>> {
-        let &(number, is_start) = self.pairs.get(&pair)?;
-        let Difference { path, .. } = &self.differences[number];
-        let path =
-            if is_start { path.clone() } else { ["…".into()].into_iter().chain(path.last().cloned()).collect() };
-        Some(Box::new(Difference { path, ..self.differences[number].clone() }))
+        Some(Box::new(self.differences[*self.pairs.get(&pair)?].clone()))
     }
 
-    fn note(&mut self, visits: &[Visit], mut at: usize, difference: &Difference) {
-        while at != 0 {
-            at = visits[at].2;
-            self.pairs.insert((visits[at].0, visits[at].1), (self.differences.len(), at == 0));
+    /// `difference` was found at visit `at`. A pair that is near it keeps its whole path, by not being noted.
+    fn note(&mut self, visits: &[Visit], at: usize, difference: &Difference) {
+        let near = if self.pairs.contains_key(&(visits[at].0, visits[at].1)) { 0 } else { 2 * PATH_ENDS };
+        let above = std::iter::successors(Some(at), |&at| (at != 0).then(|| visits[at].2));
+        let before = self.pairs.len();
+        self.pairs.extend(above.skip(near + 1).map(|at| ((visits[at].0, visits[at].1), self.differences.len())));
+        if self.pairs.len() > before {
+            let last = difference.path.iter().skip(difference.path.len().saturating_sub(PATH_ENDS)).cloned();
+            self.differences
+                .push(Difference { path: ["…".into()].into_iter().chain(last).collect(), ..difference.clone() });
         }
-        self.differences.push(difference.clone());
     }
 }
 
 /// Two nodes, with the visit that led to them, and through which operand.
 type Visit = (NodeId, NodeId, usize, usize);
 
-pub fn compare_again(graph: &Graph, classes: &Classes, start: Pair, names: Names, known: &mut Differing) -> Compared {
+/// Compares two types or constants.
+pub fn compare(graph: &Graph, classes: &Classes, start: Pair, names: Names, known: &mut Differing) -> Compared {
     let mut visits: Vec<Visit> = vec![(start.0.id, start.1.id, 0, 0)];
     // Pairs under way count as equal, which ends the walk around a cycle.
     let mut assumed = HashMap::new();

@@ -5,7 +5,7 @@ use crate::codes;
 use crate::graph::{Classes, Graph, NodeId, NodeRef};
 use crate::linker::Link;
 use crate::load::{Kind, Linkage};
-use crate::merge::compare::{Difference, Names, Pair, compare, decoration_difference};
+use crate::merge::compare::{Compared, Difference, Differing, Names, Pair, compare, decoration_difference};
 use crate::merge::members::MemberOrder;
 use crate::prepare::header::Header;
 use crate::report::{Report, offer};
@@ -45,6 +45,7 @@ impl Bridge {
 /// Also merges the types that differ only in their names, where a symbol needs them to be one.
 pub fn match_signatures(link: Link, classes: &mut Classes, report: &mut Report) -> Done<Vec<Bridge>> {
     let (graph, mut bridges, mut forced) = (link.graph, Vec::new(), false);
+    let mut differing = Differing::default();
     let mut order = MemberOrder::new(graph, link.options.strip_debug);
     for (mention, chosen) in link.symbols.redirects() {
         let pair = (graph.node(mention.node), graph.node(chosen.node));
@@ -52,12 +53,12 @@ pub fn match_signatures(link: Link, classes: &mut Classes, report: &mut Report) 
             report.push(error);
             continue;
         }
-        let merges = match match_declarations(graph, classes, pair) {
+        let merges = match match_declarations(graph, classes, pair, &mut differing) {
             Ok(merges) => merges,
             Err(_) if report.is_full() => break,
             Err(difference) => {
                 let is_call = mention.linkage == Linkage::Import && chosen.linkage.defines();
-                let castable = bridgeable(graph, classes, pair, link.header).filter(|_| is_call);
+                let castable = bridgeable(graph, classes, pair, link.header, &mut differing).filter(|_| is_call);
                 let Some(merges) = castable.clone().filter(|_| link.options.allow_pointer_mismatch) else {
                     let error = mismatch_error(link.symbols, [mention, chosen], pair, &difference);
                     report.push(if castable.is_some() {
@@ -82,18 +83,14 @@ pub fn match_signatures(link: Link, classes: &mut Classes, report: &mut Report) 
     Done { summary: format!("{redirected} matched with definitions, {} by casts", bridges.len()), value: bridges }
 }
 
-fn match_declarations(
-    graph: &Graph,
-    classes: &Classes,
-    pair @ (a, b): Pair,
-) -> Result<Vec<(NodeId, NodeId)>, Box<Difference>> {
+fn match_declarations(graph: &Graph, classes: &Classes, pair @ (a, b): Pair, known: &mut Differing) -> Compared {
     if a.kind != b.kind {
         let noun = |node: NodeRef| if node.kind == Kind::Function { "a function" } else { "a variable" };
         return Err(Difference::new(None, pair, noun(a).into(), noun(b).into()));
     }
     let types = (a.signature(), b.signature());
     let is_one_type = classes.of(types.0.id) == classes.of(types.1.id);
-    let pairs = if is_one_type { vec![] } else { compare(graph, classes, types, Names::Ignore)? };
+    let pairs = if is_one_type { vec![] } else { compare(graph, classes, types, Names::Ignore, known)? };
     match a.key() != b.key() {
         true => decoration_difference(pair, |_| true).map_or(Ok(pairs), Err),
         false => Ok(pairs),
@@ -101,7 +98,13 @@ fn match_declarations(
 }
 
 /// If two functions differ only in pointees that a cast can change: the types that must merge besides.
-fn bridgeable(graph: &Graph, classes: &Classes, (a, b): Pair, header: Header) -> Option<Vec<(NodeId, NodeId)>> {
+fn bridgeable(
+    graph: &Graph,
+    classes: &Classes,
+    (a, b): Pair,
+    header: Header,
+    known: &mut Differing,
+) -> Option<Vec<(NodeId, NodeId)>> {
     let (ours, theirs) = (a.signature().operands(), b.signature().operands());
     let is_function = |node: NodeRef| node.kind == Kind::Function && node.signature().inst().op() == Op::TypeFunction;
     if !is_function(a) || !is_function(b) || ours.len() != theirs.len() || a.key() != b.key() {
@@ -113,7 +116,7 @@ fn bridgeable(graph: &Graph, classes: &Classes, (a, b): Pair, header: Header) ->
     };
     let mut pairs = Vec::new();
     for types in ours.zip(theirs).map(|(a, b)| (graph.node(a), graph.node(b))) {
-        match compare(graph, classes, types, Names::Ignore) {
+        match compare(graph, classes, types, Names::Ignore, known) {
             Ok(more) => pairs.extend(more),
             Err(_) if castable_class(types.0)? == castable_class(types.1)? => {}
             Err(_) => return None,

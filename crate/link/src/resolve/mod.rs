@@ -135,10 +135,9 @@ impl<'a> SymbolTable<'a> {
     }
 
     fn split_overloads(&mut self, graph: &Graph) {
-        let mut by_symbol: Vec<_> = (0..self.mentions.len()).collect();
-        by_symbol.sort_by_key(|&index| self.mentions[index].symbol);
-        let symbols: Vec<_> = by_symbol.chunk_by(|&a, &b| self.mentions[a].symbol == self.mentions[b].symbol).collect();
-        for mentions in symbols {
+        let mut by_symbol = vec![Vec::new(); self.symbols.len()];
+        self.mentions.iter().enumerate().for_each(|(index, mention)| by_symbol[mention.symbol].push(index));
+        for mentions in &by_symbol {
             if mentions.array_windows().any(|&[a, b]| overloads::may_differ(graph, self.mentions[a], self.mentions[b]))
             {
                 overloads::split(graph, self, mentions);

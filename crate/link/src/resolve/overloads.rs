@@ -41,10 +41,11 @@ pub fn split(graph: &Graph, table: &mut SymbolTable, mentions: &[usize]) {
         return;
     }
     let (first, mut overloads) = (table.mentions[mentions[0]].symbol, Overloads::default());
-    let (mut definitions, imports): (Vec<_>, Vec<_>) =
+    let (definitions, imports): (Vec<_>, Vec<_>) =
         mentions.iter().copied().partition(|&index| table.mentions[index].linkage.defines());
-    definitions.sort_by_key(|&index| table.mentions[index].linkage != Linkage::Export);
-    for index in definitions {
+    let (exports, copies): (Vec<_>, Vec<_>) =
+        definitions.into_iter().partition(|&index| table.mentions[index].linkage == Linkage::Export);
+    for index in exports.into_iter().chain(copies) {
         overloads.place(graph, table, first, index);
     }
     // A name that fits exactly goes before a shape that merely fits.
