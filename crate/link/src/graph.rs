@@ -53,6 +53,10 @@ impl Graph {
         self.node_count() >= 4096
     }
 
+    pub fn units(&self) -> &[Arc<Unit>] {
+        &self.units
+    }
+
     pub fn node_count(&self) -> usize {
         self.owners.len()
     }

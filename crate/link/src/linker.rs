@@ -78,7 +78,11 @@ impl Linker {
     pub fn link(&self, options: &Options) -> Result<Linked, LinkError> {
         let (mut steps, mut report) = (Steps::new(self.clock), Report::default());
         let units = self.units(&mut report)?;
-        let (graph, header) = steps.record("Prepare", prepare::prepare(units, options, &mut report));
+        let (mut graph, header) = steps.record("Prepare", prepare::prepare(units, options, &mut report));
+        let disputes = interfaces::disputes::find(&graph, header, options);
+        if !disputes.is_empty() {
+            graph = prepare::shadow(&graph, &disputes, &mut report);
+        }
         let (symbols, mut classes) = steps.record("Resolve", resolve::resolve(&graph, &mut report));
         let link = Link { graph: &graph, symbols: &symbols, header, options };
 

@@ -1,5 +1,6 @@
 //! Interfaces: what each entry point reaches, which variables become one, and what the entry point must list.
 
+pub mod disputes;
 pub mod entry_points;
 mod feedback;
 mod novelty;

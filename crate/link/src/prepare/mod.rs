@@ -12,6 +12,7 @@ mod payloads;
 mod placeholders;
 mod renames;
 mod rewrite;
+pub mod shadows;
 mod strip;
 mod upgrade;
 mod workgroups;
@@ -50,6 +51,13 @@ pub fn prepare(mut units: Vec<Arc<Unit>>, options: &Options, report: &mut Report
     let header = Header::unite(&graph, version, options, report);
     debug_info::report_faulty(&graph, report);
     Done { value: (graph, header), summary }
+}
+
+/// The second rewrite, which only the rare link with [`shadows::Disputed`] variables needs.
+pub fn shadow(graph: &Graph, disputes: &[shadows::Disputed], report: &mut Report) -> Graph {
+    let mut units = graph.units().to_vec();
+    rewrite_once(&mut units, report, |objects, _| shadows::shadow(objects, disputes));
+    Graph::new(units)
 }
 
 /// With only the pass that changes symbols, and whatever goes wrong.

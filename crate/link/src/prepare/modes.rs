@@ -2,7 +2,7 @@
 
 use crate::load::Unit;
 use crate::load::arrays::{Array, Arrays};
-use spvld_analysis::Types;
+use spvld_analysis::{Types, demands};
 use spvld_spv::spirv::{BuiltIn, Decoration, ExecutionMode as Mode, ExecutionModel as Stage, StorageClass};
 
 /// What a geometry shader can take, with its vertices.
@@ -18,19 +18,17 @@ pub const GEOMETRY_INPUTS: [(Mode, u32); 5] = [
 pub fn required(unit: &Unit, stage: Stage) -> Vec<(Mode, Option<u32>)> {
     let (types, mut arrays) = (Types::new(unit.module()), Arrays::of(unit).all);
     arrays.retain(|array| array.member.is_none() && types.is_arrayed(stage.into(), array.variable));
-    let topology = |array: &Array| match types.io_of(array.variable).builtin?.known()? {
-        BuiltIn::PrimitivePointIndicesEXT => Some(Mode::OutputPoints),
-        BuiltIn::PrimitiveLineIndicesEXT => Some(Mode::OutputLinesEXT),
-        BuiltIn::PrimitiveTriangleIndicesEXT => Some(Mode::OutputTrianglesEXT),
-        _ => None,
-    };
+    let topology = |array: &Array| demands::topology_of(types.io_of(array.variable).builtin?);
     let longest = |storage: StorageClass, is_counted: &dyn Fn(&Array) -> bool| {
         let counted = arrays.iter().filter(|array| array.variable.storage() == storage && is_counted(array));
         counted.filter_map(|array| array.length).max()
     };
     let is_per_primitive =
         |array: &Array| topology(array).is_some() || types.io_of(array.variable).has(Decoration::PerPrimitiveEXT);
-    let is_per_vertex = |array: &Array| types.io_of(array.variable).builtin.is_none() && !is_per_primitive(array);
+    let is_per_vertex = |array: &Array| {
+        let builtin = types.io_of(array.variable).builtin;
+        builtin.is_none_or(|it| it.is_any(&[BuiltIn::Position, BuiltIn::PointSize])) && !is_per_primitive(array)
+    };
     let vertices = |class| longest(class, &is_per_vertex).unwrap_or(3);
     match stage {
         Stage::Fragment => vec![(Mode::OriginUpperLeft, None)],

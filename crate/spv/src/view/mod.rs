@@ -24,7 +24,7 @@ views! {
     }
     SamplerAddressing(SamplerImageAddressingModeNV) { width: u32 = 1 }
     EntryPoint(EntryPoint) {
-        model: Model = 1, function: Id = 2 as FUNCTION, name: Cow<'a, str> = 3 as NAME, name_bytes: &'a [u8] = 3,
+        model: Model = 1 as MODEL, function: Id = 2 as FUNCTION, name: Cow<'a, str> = 3 as NAME, name_bytes: &'a [u8] = 3,
     }
     Mode(ExecutionMode | ExecutionModeId) {
         function: Id = 1 as FUNCTION, kind: Enumerant<spirv::ExecutionMode> = 2 as KIND,

@@ -22,11 +22,13 @@ fn is_aggregate(editor: &Editor, ty: Inst) -> bool {
 
 /// The structs and arrays that have a layout, or hold one that has.
 fn laid_out_types(editor: &Editor) -> HashSet<Id> {
-    use Decoration::{ArrayStride, Block, BufferBlock, MatrixStride, Offset};
+    use Decoration::{ArrayStride, Block, BufferBlock, ColMajor, MatrixStride, Offset, RowMajor};
     let mut types = HashSet::new();
     for ty in editor.module.module_level().filter(|&inst| is_aggregate(editor, inst)) {
         let mut own = editor.module.decorations(ty.id());
-        let has_own = own.any(|found| found.kind.is_any(&[Offset, ArrayStride, MatrixStride, Block, BufferBlock]));
+        let has_own = own.any(|found| {
+            found.kind.is_any(&[Offset, ArrayStride, MatrixStride, RowMajor, ColMajor, Block, BufferBlock])
+        });
         if has_own || ty.operands().iter().any(|part| types.contains(part)) {
             types.insert(ty.id());
         }
