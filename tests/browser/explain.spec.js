@@ -127,6 +127,22 @@ test("the offered option mends the link", async ({ app, page }) => {
   await expect(page.getByRole("list", { name: "Chosen options" })).toContainText("--rename-entry");
 });
 
+for (const [offer, option] of [
+  ["import it from maths.spv", "--import=square"],
+  ["keep both", "--keep-both=square"],
+]) {
+  test(`a forgotten import offers to ${offer}`, async ({ app, page }) => {
+    const files = ["main", "maths"].map((name) => data(`objects/awkward/glsl-placeholder/${name}.spv`));
+    await app.pick(files, "failed");
+    const card = (name) => app.problems.locator("[data-code=forgotten-import]").filter({ hasText: name });
+    await card("square").getByRole("button", { name: offer }).click();
+    await expect(card("square")).toHaveCount(0);
+    await card("addBias").getByRole("button", { name: offer }).click();
+    await app.settled();
+    await expect(page.getByRole("list", { name: "Chosen options" })).toContainText(option);
+  });
+}
+
 test("C++ symbols are demangled", async ({ app }) => {
   await app.pick(data("objects/ocl-cxx-odr/kernel.spv"), "failed");
 

@@ -80,7 +80,7 @@ fn compile(source: &Path) -> Result<Vec<u8>, String> {
     let (mut glslang, output) = (oracle::tool("glslang"), folder.path().join("out.spv"));
     glslang.args(flags.split(' ')).args((!text.contains("void main(")).then_some("--no-link"));
     let compiled = spvld_tests::run(glslang.arg(source).arg("-o").arg(&output), b"");
-    if compiled.code == Some(0) { Ok(read(output)) } else { Err(compiled.text().into()) }
+    if compiled.code == Some(0) { Ok(read(output)) } else { Err(compiled.text()) }
 }
 
 impl Outcome {

@@ -38,7 +38,9 @@ fn the_command_follows_the_files() {
     let mut project = project(["a/s.spv", "b/s.spv", "-x.spv", "off.spv"].map(|name| input(name, "")));
     project.inputs[3].enabled = false;
     project.flags.push("--rename-entry=b/s.spv:main=other".into());
-    let expected = "spvld link '--rename-entry=s-2.spv:main=other' s.spv s-2.spv ./-x.spv -o out.spv";
+    project.flags.push("--import=b/s.spv:shade".into());
+    let expected =
+        "spvld link '--rename-entry=s-2.spv:main=other' '--import=s-2.spv:shade' s.spv s-2.spv ./-x.spv -o out.spv";
     assert_eq!(command_line(&project, Path::new("")), expected);
 }
 

@@ -71,13 +71,13 @@ function ProblemCard({ problem }: { problem: Problem }): JSX.Element {
         ))}
         {notes.length === 0 && !fix && <Paragraph class="problem-note" text={cure} />}
         {fixesOf(problem).map((offered, index) => (
-<button key={index} class="button outlined problem-fix" onClick={() => applyFix(store, offered)}>
+          <button key={index} class="button outlined problem-fix" onClick={() => applyFix(store, offered)}>
             <Wrench />
             <span>
               <Prose text={offered.title} />
-</span>
-</button>
-))}
+            </span>
+          </button>
+        ))}
       </div>
     </article>
   );

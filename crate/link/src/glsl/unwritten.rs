@@ -38,7 +38,7 @@ pub fn report(link: Link, classes: &Classes, reached: &[Reached], report: &mut R
         if function.input.index == entry.input.index && !function.input.unit.is_library() {
             continue;
         }
-        let reads = is_about(function, &unwritten).then(|| accesses(function, classes).reads).unwrap_or_default();
+        let reads = if is_about(function, &unwritten) { accesses(function, classes).reads } else { Vec::new() };
         let (name, file, title) = (|| function.label(), function.input.name(), || entry.declared.title());
         for (variable, read) in reads.into_iter().filter(|(variable, _)| unwritten.remove(variable)) {
             let variable = graph.node(variable);
@@ -85,7 +85,7 @@ fn accesses<'a>(function: NodeRef<'a>, classes: &Classes) -> Accesses<'a> {
     let globals = function.operands().map(|it| input.node_by_id(it)).filter(|it| it.kind == Kind::Variable);
     let mut pointers: HashMap<Id, NodeRef> = globals.map(|variable| (variable.result(), variable)).collect();
     let (mut accesses, mut read, mut surely_read) = (Accesses::default(), HashSet::new(), HashSet::new());
-    // Nothing in the first block is conditional, and until a call nothing else has run.
+    // Nothing in the first block is conditional.
     let mut is_sure = true;
     for inst in module.insts_in(function.words.range()) {
         is_sure &= !inst.ends_block();
