@@ -129,20 +129,9 @@ impl<'a> SymbolTable<'a> {
             }
         }
         if graph.inputs().any(|input| input.unit.dialect.is_glsl()) {
-            table.split_overloads(graph);
+            overloads::split_all(graph, &mut table);
         }
         table
-    }
-
-    fn split_overloads(&mut self, graph: &Graph) {
-        let mut by_symbol = vec![Vec::new(); self.symbols.len()];
-        self.mentions.iter().enumerate().for_each(|(index, mention)| by_symbol[mention.symbol].push(index));
-        for mentions in &by_symbol {
-            if mentions.array_windows().any(|&[a, b]| overloads::may_differ(graph, self.mentions[a], self.mentions[b]))
-            {
-                overloads::split(graph, self, mentions);
-            }
-        }
     }
 
     /// More than one if it has overloads.

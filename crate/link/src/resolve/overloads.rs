@@ -13,15 +13,21 @@ fn mangled(function: NodeRef<'_>) -> Option<Mangled<'_>> {
     Mangled::of(function.input.unit, function.result())
 }
 
-/// Whether two mentions of one name may mean different functions.
-pub fn may_differ(graph: &Graph, a: Mention, b: Mention) -> bool {
-    let (left, right) = (graph.node(a.node), graph.node(b.node));
-    let is_glsl = |node: NodeRef| node.kind == Kind::Function && node.input.unit.dialect.is_glsl();
-    is_glsl(left)
-        && is_glsl(right)
-        && (a.linkage == b.linkage
-            || left.input.index == right.input.index
-            || mangled(left).map(|it| it.0) != mangled(right).map(|it| it.0))
+/// A name may mean several functions if it has two definitions or none, or if one object mentions it twice.
+pub fn split_all(graph: &Graph, table: &mut SymbolTable) {
+    let (mut last_inputs, mut is_doubtful) = (vec![None; table.symbols.len()], vec![false; table.symbols.len()]);
+    for mention in &table.mentions {
+        let (input, chosen) = (graph.node(mention.node).input, table.symbols[mention.symbol].chosen);
+        let is_repeat = last_inputs[mention.symbol].replace(input.index) == Some(input.index);
+        let is_rival = mention.node != chosen.node && mention.linkage == chosen.linkage;
+        let is_glsl = || input.unit.dialect.is_glsl() && graph.node(chosen.node).input.unit.dialect.is_glsl();
+        is_doubtful[mention.symbol] |= (is_repeat || is_rival && mention.linkage != Linkage::LinkOnceOdr) && is_glsl();
+    }
+    let mut by_symbol = vec![Vec::new(); if is_doubtful.contains(&true) { is_doubtful.len() } else { 0 }];
+    for (index, mention) in table.mentions.iter().enumerate().filter(|(_, mention)| is_doubtful[mention.symbol]) {
+        by_symbol[mention.symbol].push(index);
+    }
+    by_symbol.iter().filter(|mentions| !mentions.is_empty()).for_each(|mentions| split(graph, table, mentions));
 }
 
 /// The overloads of one name so far, as indices of symbols.
@@ -35,7 +41,7 @@ struct Overloads {
 }
 
 /// `mentions` are all those of one symbol, as indices.
-pub fn split(graph: &Graph, table: &mut SymbolTable, mentions: &[usize]) {
+fn split(graph: &Graph, table: &mut SymbolTable, mentions: &[usize]) {
     let node = |table: &SymbolTable, index: usize| graph.node(table.mentions[index].node);
     if mentions.iter().any(|&index| node(table, index).kind != Kind::Function) {
         return;
