@@ -42,7 +42,7 @@ const CASES = [
   ["entry points of one name", ["--rename-entry=b.spvasm:main=other", VULKAN], "valid"],
   ["placeholders", ["--import=square", "--import=addBias", VULKAN], "valid"],
   ["placeholders", ["--import=square"], "not linked"],
-  ["placeholders", ["--import=main.spv:square", "--keep-both=addBias", VULKAN], "valid"],
+  ["placeholders", ["--import=main.spv:square", "--distinct=addBias", VULKAN], "valid"],
   ["an integer sum of floats", [], "invalid"],
   ["an integer sum of floats", ["--create-library", VULKAN], "invalid"],
   ["an integer sum of floats", ["--allow-partial-linkage", "--strip-debug"], "invalid"],

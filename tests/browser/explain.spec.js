@@ -129,7 +129,7 @@ test("the offered option mends the link", async ({ app, page }) => {
 
 for (const [offer, option] of [
   ["import it from maths.spv", "--import=square"],
-  ["keep both", "--keep-both=square"],
+  ["keep both", "--distinct=square"],
 ]) {
   test(`a forgotten import offers to ${offer}`, async ({ app, page }) => {
     const files = ["main", "maths"].map((name) => data(`objects/awkward/glsl-placeholder/${name}.spv`));

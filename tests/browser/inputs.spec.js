@@ -79,7 +79,7 @@ test("undoing a new object keeps what was typed into it, switched off", async ({
 
 test("every link option of the CLI is in the form, and gives the CLI's bytes", async ({ app, page }) => {
   const files = ["main", "maths"].map((name) => data(`objects/awkward/glsl-placeholder/${name}.spv`));
-  await app.pick(files);
+  await app.pick(files, "failed");
   await app.button("Link options").click();
   const form = page.getByRole("dialog", { name: "Link options" });
   await form.getByText("--keep").waitFor();

@@ -62,8 +62,8 @@ test("the content security policy allows nothing inline and no other site", asyn
   await expect(app.page.locator(".cm-scroller")).toHaveCSS("display", "flex");
 });
 
-test("at most 580 KB gzipped is fetched before the first result", async ({ browser, site }) => {
-  expect(gzippedSize(await fetchedBeforeFirstResult(browser, site))).toBeLessThanOrEqual(580_000);
+test("at most 575 KB gzipped is fetched before the first result", async ({ browser, site }) => {
+  expect(gzippedSize(await fetchedBeforeFirstResult(browser, site))).toBeLessThanOrEqual(575_000);
 });
 
 test("the editor, the checks and the other views are fetched after the first result", async ({ browser, site }) => {

@@ -100,7 +100,7 @@ spvld_spv::codes! {
 
     FORGOTTEN_IMPORT = "forgotten-import",
     "An entry point reaches a GLSL function with the name and signature of another object's export, which nothing imports. It looks like a placeholder.",
-    "Name it with --import, or with --keep-both if each object means its own.";
+    "Name it with --import, or with --distinct if each object means its own.";
 
     UNWRITTEN_GLOBAL = "unwritten-global",
     "A GLSL library reads a global that nothing has written. glslang drops a global's initializer under --no-link.",

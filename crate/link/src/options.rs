@@ -19,7 +19,7 @@ pub struct Options {
     pub target_env: Option<TargetEnv>,
     pub keep: Vec<String>,
     pub imports: Vec<String>,
-    pub keep_both: Vec<String>,
+    pub distinct: Vec<String>,
     pub entries: Vec<NewEntry>,
     pub renames: Vec<Rename>,
 }
@@ -63,7 +63,7 @@ pub const FLAGS: &[Flag] = &[
         "[FILE:]NAME",
         "Treat the function that OpName calls NAME as a placeholder for another object's export",
     ),
-    list("keep-both", "NAME", "Let an object call its own GLSL function NAME, though another exports one like it"),
+    list("distinct", "NAME", "Let an object call its own GLSL function NAME, though another exports one like it"),
     list("entry", "STAGE:SYMBOL[:X,Y,Z]", "Make an exported function an entry point, with an optional workgroup size"),
     list("rename-entry", "FILE:OLD=NEW", "Rename an entry point of one input"),
 ];
@@ -98,7 +98,7 @@ impl Options {
             ("target-env", Some(value)) => self.target_env = Some(value.parse()?),
             ("keep", Some(value)) => self.keep.push(value.into()),
             ("import", Some(value)) => self.imports.push(value.into()),
-            ("keep-both", Some(value)) => self.keep_both.push(value.into()),
+            ("distinct", Some(value)) => self.distinct.push(value.into()),
             ("entry", Some(value)) => self.entries.push(value.parse()?),
             ("rename-entry", Some(value)) => self.renames.push(value.parse()?),
             _ if !FLAGS.iter().any(|known| known.name == flag) => return Err(format!("unknown option --{flag}")),
@@ -128,7 +128,7 @@ impl Options {
             .chain(valued("target-env", self.target_env.as_slice()))
             .chain(valued("keep", &self.keep))
             .chain(valued("import", &self.imports))
-            .chain(valued("keep-both", &self.keep_both))
+            .chain(valued("distinct", &self.distinct))
             .chain(valued("entry", &self.entries))
             .chain(valued("rename-entry", &self.renames))
             .collect()

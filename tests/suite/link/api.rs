@@ -72,7 +72,7 @@ fn every_flag_is_set_and_read_back() {
         "target-env=vulkan1.2",
         "keep=a",
         "import=b",
-        "keep-both=c",
+        "distinct=c",
         "entry=GLCompute:ns::run:8,1,1",
         "rename-entry=C:\\x=1.spv:ns::old=new",
     ];

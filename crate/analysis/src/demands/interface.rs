@@ -18,7 +18,11 @@ pub fn topology_of(builtin: Enumerant<BuiltIn>) -> Option<ExecutionMode> {
 
 /// `ty` is what `variable` holds. A task shader's outputs are memory, with a layout, to the mesh shader that reads them.
 pub fn has_barred_offsets(ty: &Type, model: Model, variable: Variable) -> bool {
-    variable.storage() == StorageClass::Input && ty.holds(holds::OFFSET) && model != ExecutionModel::MeshNV
+    // rust-gpu has them under an array, where spirv-val allows them.
+    variable.storage() == StorageClass::Input
+        && ty.holds(holds::OFFSET)
+        && !ty.is_array()
+        && model != ExecutionModel::MeshNV
 }
 
 /// Why the input or output `variable` has the wrong shape for a Vulkan entry point, as the end of a sentence about it.

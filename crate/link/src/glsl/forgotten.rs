@@ -22,7 +22,7 @@ enum Signature<'a> {
 pub fn report(link: Link, classes: &Classes, reached: &[Reached], report: &mut Report) {
     let unused = unused_exports(link);
     let names: HashSet<_> = unused.values().map(|&(name, _)| name).collect();
-    let kept: HashSet<_> = link.options.keep_both.iter().map(String::as_bytes).collect();
+    let kept: HashSet<_> = link.options.distinct.iter().map(String::as_bytes).collect();
     let mut overloaded = None;
     for &(function, entry) in reached.iter().take_while(|_| !unused.is_empty()) {
         let Some(mangled) = Mangled::of(function.input.unit, function.result()) else { continue };
@@ -48,11 +48,7 @@ pub fn report(link: Link, classes: &Classes, reached: &[Reached], report: &mut R
         let error = Diagnostic::error(codes::FORGOTTEN_IMPORT, message)
             .at(function.place(), "this one would run")
             .at(export.place(), "this one is not imported");
-        report.push(error.fix(format!("import it from {theirs}"), import).or_fix(
-            "keep both",
-            "keep-both",
-            name.into(),
-        ));
+        report.push(error.fix(format!("import it from {theirs}"), import).or_fix("keep both", "distinct", name.into()));
     }
 }
 
